@@ -1,0 +1,1 @@
+"""An event-sourced character ledger for MÖRK BORG."""

@@ -1,0 +1,1 @@
+"""Dice: notation, the record of a roll, and sealed faces."""

@@ -1,0 +1,33 @@
+"""Sealed dice: each face is fixed by a secret seed whose hash was recorded before it was used."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+
+
+def seal_of(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()
+
+
+def sealed_faces(
+    seed: bytes,
+    *,
+    entry: int,
+    previous: str,
+    action: int,
+    character: str | None,
+    name: str,
+    sides: Sequence[int],
+    position: int,
+    nonce: str,
+) -> tuple[int, ...]:
+    """The faces of one roll, first recorded in `entry` for the ruling of entry `action`.
+
+    `position` counts the ruling's earlier faces under the same character and name. The digest is a 256-bit
+    number, so no face of an allowed die is likelier than another by as much as one part in 2**236.
+    """
+    label = f"{entry}\n{previous}\n{action}\n{character or ''}\n{name}"
+    return tuple(
+        int.from_bytes(hmac.digest(seed, f"{label}\n{size}\n{at}\n{nonce}".encode(), "sha256")) % size + 1
+        for at, size in enumerate(sides, position)
+    )

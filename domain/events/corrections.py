@@ -1,0 +1,66 @@
+"""The correcting events: the net difference that a change to the past makes to the present."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from functools import cache
+from typing import Any, Literal, TypeVar
+
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from ..campaign import Campaign
+from ..character import Character
+from .base import CampaignEvent, CharacterEvent
+
+State = TypeVar("State", Character, Campaign)
+_CREATURES_PUBLIC_FIELDS = ("exists", "name", "kind", "retired")
+
+
+@cache
+def state_codec(kind: type[State]) -> TypeAdapter[State]:
+    return TypeAdapter(kind)
+
+
+def difference(before: State, after: State) -> dict[str, Any]:
+    """The fields of `after` that differ, as JSON values."""
+    return {
+        field.name: to_jsonable_python(value)
+        for field in fields(after)
+        if field.compare and (value := getattr(after, field.name)) != getattr(before, field.name)
+    }
+
+
+def _overwrite(state: State, changes: Mapping[str, Any]) -> None:
+    vars(state).update(vars(state_codec(type(state)).validate_python({**vars(state), **changes})))
+
+
+class SheetCorrected(CharacterEvent):
+    """A correction changed these fields of a character."""
+
+    type: Literal["SheetCorrected"] = "SheetCorrected"
+    changes: dict[str, Any]
+
+    def apply(self, who: Character) -> None:
+        _overwrite(who, self.changes)
+
+    def masked(self) -> "SheetCorrected":
+        changes = {name: self.changes[name] for name in _CREATURES_PUBLIC_FIELDS if name in self.changes}
+        if "hp" in self.changes:
+            changes["hp"] = int(self.changes["hp"] > 0)  # only whether it lives
+        return SheetCorrected(character=self.character, changes=changes)
+
+
+class CampaignCorrected(CampaignEvent):
+    """A correction changed these fields of the campaign: its clock, roster, combat or settings."""
+
+    type: Literal["CampaignCorrected"] = "CampaignCorrected"
+    changes: dict[str, Any]
+
+    def apply(self, campaign: Campaign) -> None:
+        _overwrite(campaign, self.changes)
+
+    def masked(self, unseen: frozenset[str]) -> "CampaignCorrected":
+        if "roster" not in self.changes:
+            return self
+        roster = {id: member for id, member in self.changes["roster"].items() if not member["secret"]}
+        return CampaignCorrected(changes={**self.changes, "roster": roster})

@@ -1,0 +1,39 @@
+"""Names as people type them: any letter case, with or without accents, and sometimes misspelt."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "ł": "l"})
+_DROPPED = re.compile(r"[\u0300-\u036f'’]")
+_WORDS = re.compile(r"[^\W_]+")
+_ASCII_WORDS = re.compile(r"[a-z0-9]+")
+_SLUG_LENGTH = 60
+
+
+@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """The form in which names are compared: `Old Sigûrd's Sling` is `old-sigurds-sling`."""
+    plain = _DROPPED.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_UNACCENTED)
+    return "-".join(_WORDS.findall(plain)) or plain.strip()
+
+
+def slug(name: str, fallback: str) -> str:
+    """An ASCII id for a name; `fallback` where the name has no Latin letter or digit."""
+    return "-".join(_ASCII_WORDS.findall(folded(name)))[:_SLUG_LENGTH].rstrip("-") or fallback
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str | None:
+    """A hint that names the nearest of `known`, if any is near."""
+    from difflib import get_close_matches
+
+    by_form = {folded(name): name for name in known}
+    near = get_close_matches(folded(typed[:200]), by_form, n=3)
+    return f"Did you mean {listed([by_form[form] for form in near], 'or')}?" if near else None
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final

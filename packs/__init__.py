@@ -1,0 +1,1 @@
+"""The shipped packs and their loader."""

@@ -1,0 +1,1 @@
+"""The read side: sheets, history, explanations, provenance and statistics."""
