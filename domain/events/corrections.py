@@ -1,7 +1,6 @@
 """The correcting events: the net difference that a change to the past makes to the present."""
 
-from collections.abc import Mapping
-from dataclasses import fields
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, Literal, TypeVar
 
@@ -21,13 +20,18 @@ def state_codec(kind: type[State]) -> TypeAdapter[State]:
     return TypeAdapter(kind)
 
 
+def differing_fields(before: State, after: State) -> Iterator[str]:
+    """The order of a dict counts too: the roster's is the order in which dawn rolls."""
+    earlier = vars(before)
+    for name, value in vars(after).items():
+        was = earlier[name]
+        if value is not was and name != "version" and (value != was or (type(was) is dict and [*value] != [*was])):
+            yield name
+
+
 def difference(before: State, after: State) -> dict[str, Any]:
     """The fields of `after` that differ, as JSON values."""
-    return {
-        field.name: to_jsonable_python(value)
-        for field in fields(after)
-        if field.compare and (value := getattr(after, field.name)) != getattr(before, field.name)
-    }
+    return {name: to_jsonable_python(getattr(after, name)) for name in differing_fields(before, after)}
 
 
 def _overwrite(state: State, changes: Mapping[str, Any]) -> None:
@@ -60,7 +64,10 @@ class CampaignCorrected(CampaignEvent):
         _overwrite(campaign, self.changes)
 
     def masked(self, unseen: frozenset[str]) -> "CampaignCorrected":
-        if "roster" not in self.changes:
-            return self
-        roster = {id: member for id, member in self.changes["roster"].items() if not member["secret"]}
-        return CampaignCorrected(changes={**self.changes, "roster": roster})
+        changes = dict(self.changes)
+        if "roster" in changes:
+            changes["roster"] = {id: member for id, member in changes["roster"].items() if id not in unseen}
+        if combat := changes.get("combat"):
+            seen = {field: [id for id in combat[field] if id not in unseen] for field in ("order", "departed")}
+            changes["combat"] = {**combat, **seen, "turn": None if combat["turn"] in unseen else combat["turn"]}
+        return CampaignCorrected(changes=changes)

@@ -1,0 +1,50 @@
+"""The catalog: the campaigns in a store. A campaign exists from the one row that lists it here."""
+
+import os
+
+from ..errors import Refused
+from ..model import Model
+from ..names import did_you_mean, folded, listed
+from .store import EVENTS, Row, Store
+
+_STREAM = "campaigns"
+
+
+class Listing(Model):
+    id: str
+    name: str
+    storage: str  # what its streams are filed under
+    origin: str  # the hash of its first entry, which is the same in every copy
+
+
+def new_storage_id() -> str:
+    return os.urandom(6).hex()
+
+
+def listings(store: Store) -> list[Listing]:
+    try:
+        return [Listing.model_validate_json(row.state) for row in store.read(EVENTS, _STREAM)]
+    except ValueError as error:
+        raise Refused(
+            "storage", "The list of campaigns is damaged.", "Restore the ledger from a copy."
+        ) from error
+
+
+def listing_row(listing: Listing, others: list[Listing]) -> Row:
+    return Row(_STREAM, len(others) + 1, "Campaign", listing.model_dump_json().encode())
+
+
+def find(known: list[Listing], name: str | None) -> Listing:
+    ids = [each.id for each in known]
+    if not known:
+        raise Refused("not-found", "This ledger holds no campaign.", "Start one with `init`.")
+    found = known
+    if name is not None:
+        found = [each for each in known if each.id == folded(name)]
+        found = found or [each for each in known if folded(each.name) == folded(name)]
+    if not found:
+        raise Refused("not-found", f"There is no campaign called {name!r}.", did_you_mean(name or "", ids))
+    if len(found) > 1:
+        choices = listed((each.id for each in found), "or")
+        raise Refused("ambiguous", "This ledger holds several campaigns.", f"Name one: {choices}.")
+    return found[0]

@@ -1,0 +1,139 @@
+"""The hash chain: an entry as the three parts that are stored, and the hash that covers them.
+
+The hash is built from each part's digest, so a part can be withheld and the chain still checks.
+"""
+
+import os
+import re
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from ..errors import Refused
+from ..ruling import Ruling
+from .entry import Entry
+from .format import Form, upcast_entry
+from .secrecy import SECRET, public_entry
+
+GENESIS = "0" * 64
+_PERSONAL = ("by", "via", "note", "key", "fingerprint")
+_DIGEST = re.compile(rb"[0-9a-f]{64}")
+_OF_NOTHING = sha256(b"").hexdigest()
+
+
+class Link(NamedTuple):
+    """An entry as stored. Each part is JSON, empty if there is none, or its hex digest if it is withheld."""
+
+    number: int
+    hash: str
+    public: bytes
+    gm: bytes
+    personal: bytes
+
+    def to_bytes(self) -> bytes:
+        return b"\n".join((self.hash.encode(), self.public, self.gm, self.personal))
+
+    @classmethod
+    def from_bytes(cls, number: int, stored: bytes) -> "Link":
+        try:
+            hash, public, gm, personal = stored.split(b"\n")
+            return cls(number, hash.decode(), public, gm, personal)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise unreadable(number) from error
+
+    def hash_after(self, previous: str) -> str:
+        return _hash(previous, self.public, self.gm, self.personal)
+
+    def withholding(self, *, gm: bool = False, personal: bool = False) -> "Link":
+        """The same link with parts left out. Its hash still checks."""
+        return self._replace(
+            gm=digest(self.gm).encode() if gm and self.gm else self.gm,
+            personal=digest(self.personal).encode() if personal and self.personal else self.personal,
+        )
+
+
+def is_withheld(part: bytes) -> bool:
+    return len(part) == 64 and _DIGEST.fullmatch(part) is not None
+
+
+def digest(part: bytes) -> str:
+    if not part:
+        return _OF_NOTHING
+    return part.decode() if is_withheld(part) else sha256(part).hexdigest()
+
+
+def _hash(previous: str, public: bytes, gm: bytes, personal: bytes) -> str:
+    return sha256(
+        f"{previous}{sha256(public).hexdigest()}{digest(gm)}{digest(personal)}".encode()
+    ).hexdigest()
+
+
+def new_salt() -> str:
+    return os.urandom(16).hex()
+
+
+def ruling_form(ruling: Ruling) -> Form:
+    return {field: value for field, value in ruling.__dict__.items() if value}
+
+
+def entry_form(entry: Entry) -> Form:
+    """The entry's fields that are not empty, without its salt and its personal part."""
+    form = {field: value for field, value in entry.__dict__.items() if value}
+    form.pop("new_rulings", None)
+    form.pop("salt", None)
+    if "by" in form or "note" in form or "key" in form or "via" in form:
+        for field in _PERSONAL:
+            form.pop(field, None)
+    if entry.ruling:
+        form["ruling"] = ruling_form(entry.ruling)
+    if entry.revisions:
+        form["revisions"] = [
+            {field: ruling_form(value) if field == "ruling" else value for field, value in revision if value}
+            for revision in entry.revisions
+        ]
+    return form
+
+
+def link_of(entry: Entry, previous: str) -> Link:
+    form = entry_form(entry)
+    shown = public_entry(form)
+    public, gm, personal = to_json(shown, exclude_none=True), b"", b""
+    if shown is not form and (hidden := _changed(form, shown)):
+        if "ruling" in hidden:
+            hidden["ruling"] = _changed(form["ruling"], shown["ruling"])
+        gm = to_json({"salt": entry.salt, **hidden}, exclude_none=True)
+    if entry.by or entry.note or entry.key or entry.via:
+        said = {field: value for field in _PERSONAL if (value := entry.__dict__[field])}
+        personal = to_json({"salt": new_salt(), **said})
+    return Link(entry.entry, _hash(previous, public, gm, personal), public, gm, personal)
+
+
+def _changed(whole: Form, shown: Form) -> Form:
+    def same(value: Any, other: Any) -> bool:
+        return value is other or (list(value) if type(other) is list else value) == other
+
+    return {field: value for field, value in whole.items() if not same(value, shown.get(field))}
+
+
+def entry_in(link: Link, *, for_gm: bool = True) -> Entry:
+    """The entry as the GM sees it, or as players do. Withheld parts are passed over."""
+    try:
+        form = from_json(link.public)
+        sees_all = for_gm and link.gm.startswith(b"{")
+        if sees_all:
+            hidden = from_json(link.gm)
+            if "ruling" in hidden:
+                hidden["ruling"] = {**form["ruling"], **hidden["ruling"]}
+            form.update(hidden)
+        if link.personal.startswith(b"{") and (sees_all or SECRET not in form):
+            said = from_json(link.personal)
+            form.update((field, said[field]) for field in _PERSONAL if field in said)
+        return Entry.model_validate(upcast_entry(form))
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise unreadable(link.number) from error
+
+
+def unreadable(number: int) -> Refused:
+    hint = "Run `verify`, then restore the ledger from a copy or an archive."
+    return Refused("storage", f"Entry {number} is missing or cannot be read.", hint, entry=number)

@@ -1,0 +1,175 @@
+"""Copying a campaign out of a store and into one, as the bytes that were hashed, and rebuilding its caches."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, NamedTuple
+
+from ..errors import Refused
+from ..names import slug
+from . import catalog
+from .catalog import Listing
+from .chain import Link, entry_in, is_withheld
+from .journal import Journal, Moment, packs_named, seed_row
+from .runner import retrying
+from .shelf import Shelf
+from .sqlite import SQLiteStore
+from .store import EVENTS, Row, Store, Writes
+from .stream_audit import Flaw
+from .verify import Progress, Verification, seeds_revealed, verify
+
+Piece = Link | bytes  # an entry, or the content of a pack, which comes before the first entry that needs it
+StagedProgress = Callable[[str, int, int], None]  # the stage, entries done, and entries in all (0 if unknown)
+_ENTRIES_A_CHUNK = 500
+
+
+class Restored(NamedTuple):
+    listing: Listing
+    change: Literal["created", "appended", "unchanged"]
+    added: int
+    verification: Verification
+
+
+def pieces(journal: Journal, first: int, last: int) -> Iterator[Piece]:
+    """No live seed and no token is among them: those are never part of an entry."""
+    sent: set[str] = set()
+    for link in journal.links(first, last):
+        if b'"PacksChanged"' in link.public or b'"PacksChanged"' in link.gm:
+            for hash in packs_named(entry_in(link)):
+                if hash not in sent:
+                    sent.add(hash)
+                    yield journal.shelf.content(hash)
+        yield link
+
+
+def restore(
+    open_target: Callable[[], tuple[Store, Shelf]], source: Iterable[Piece], progress: StagedProgress
+) -> Restored:
+    """Verify a copy in a scratch file, and only then open the target and bring it in, whole or not at all."""
+    with (
+        TemporaryDirectory() as folder,
+        closing(SQLiteStore(str(Path(folder, "copy")), create=True)) as scratch,
+    ):
+        staged = Journal(scratch, Shelf(scratch), catalog.new_storage_id())
+        try:
+            _write(staged, staged.moment(0), source, lambda done, _: progress("reading", done, 0))
+        except Flaw as flaw:
+            raise _does_not_verify(flaw.entry, flaw.problem) from flaw
+        checked = verify(staged, progress=lambda done, total: progress("verifying", done, total))
+        if not checked.valid:
+            raise _does_not_verify(checked.entry or 1, checked.problem or "")
+        store, shelf = open_target()
+        return retrying(lambda: _bring_in(store, shelf, staged, checked, progress))
+
+
+def _does_not_verify(entry: int, problem: str) -> Refused:
+    return Refused("invalid", f"The archive does not verify. {problem}", "Nothing was imported.", entry=entry)
+
+
+def _bring_in(
+    store: Store, shelf: Shelf, staged: Journal, checked: Verification, progress: StagedProgress
+) -> Restored:
+    def report(done: int, _: int) -> None:
+        progress("storing", done, checked.head)
+
+    origin, last = staged.link(1).hash, checked.head
+    if listing := next((each for each in catalog.listings(store) if each.origin == origin), None):
+        journal = Journal(store, shelf, listing.storage)
+        with store.transaction():
+            head = journal.head()
+            _require_same_past(journal, staged, min(head, last))
+            if head >= last:
+                return Restored(listing, "unchanged", 0, checked)
+            if staged.withheld_since and not journal.withheld_since:
+                message = "This archive lacks the GM's parts, which the campaign here has."
+                raise Refused("unavailable", message, "Import it into another ledger.")
+            _write(journal, journal.moment(head), pieces(staged, head + 1, last), report)
+        return Restored(listing, "appended", last - head, checked)
+    journal = Journal(store, shelf, catalog.new_storage_id())
+    name = _write(journal, journal.moment(0), pieces(staged, 1, last), report).world.campaign.name
+    others = catalog.listings(store)
+    if any(each.origin == origin for each in others):  # another process imported it meanwhile
+        return _bring_in(store, shelf, staged, checked, progress)
+    stem, taken = slug(name, "campaign"), {each.id for each in others}
+    id = next(id for n in range(1, len(taken) + 2) if (id := stem if n == 1 else f"{stem}-{n}") not in taken)
+    listing = Listing(id=id, name=name, storage=journal.id, origin=origin)
+    store.append(Writes(events=[catalog.listing_row(listing, others), *store.format_rows()]))
+    return Restored(listing, "created", last, checked)
+
+
+def _require_same_past(ours: Journal, theirs: Journal, last: int) -> None:
+    def agree(number: int) -> bool:
+        return ours.link(number).hash == theirs.link(number).hash
+
+    if agree(last):
+        return
+    same, different = 1, last
+    while different - same > 1:
+        middle = (same + different) // 2
+        same, different = (middle, different) if agree(middle) else (same, middle)
+    message = f"The archive and the campaign here went separate ways at entry {different}."
+    raise Refused("conflict", message, "Import it into another ledger to keep both.", entry=different)
+
+
+def _write(journal: Journal, moment: Moment, source: Iterable[Piece], progress: Progress) -> Moment:
+    remaining = iter(source)
+    while chunk := list(islice(remaining, _ENTRIES_A_CHUNK)):
+        with journal.store.transaction():
+            for piece in chunk:
+                if isinstance(piece, Link):
+                    moment = _write_link(journal, moment, piece)
+                else:
+                    journal.shelf.offer(piece)
+        progress(moment.head, 0)
+    return moment
+
+
+def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
+    number, marks = moment.head + 1, list[Row]()
+    if link.number != number:
+        raise Flaw(number, f"Entry {number} is missing: the next one is {link.number}.")
+    if link.hash_after(moment.hash) != link.hash or link.to_bytes().count(b"\n") != 3:
+        raise Flaw(number, f"Entry {number} does not match its hash, or does not follow the one before it.")
+    if is_withheld(link.gm) and not journal.withheld_since:
+        journal.withheld_since = number
+        marks.append(Row(f"{journal.id}/withheld", number, "Withheld", b""))
+    try:
+        entry, world = journal.entry_in(link), moment.world.fork()
+        if entry.entry != number:
+            raise Flaw(number, f"Entry {number} is out of its place.")
+        world.apply_all(entry.effects)
+        writes = journal.writes(link, entry, moment.world, world)
+    except (ValueError, KeyError, TypeError, OverflowError) as error:
+        raise Flaw(number, f"The events of entry {number} cannot be applied.") from error
+    except Refused as refusal:
+        if refusal.code != "storage" or not refusal.details:  # a fault of the disk, not of the archive
+            raise
+        raise Flaw(number, refusal.message) from refusal
+    seeds = [seed_row(seed) for seed in dict.fromkeys(seeds_revealed(entry))]
+    writes.events += [
+        *marks,
+        *(row for row in seeds if not journal.store.last(EVENTS, str(row.originator_id))),
+    ]
+    journal.store.append(writes)
+    return journal.after(moment, entry, link.hash, world)
+
+
+def rebuild(journal: Journal, progress: Progress | None = None) -> int:
+    """Drop a campaign's snapshots and make them anew from its entries. Gives how many there are."""
+    store, head, count = journal.store, journal.head(), 0
+    store.drop_snapshots(f"{journal.id}/")
+    moment, links = journal.moment(0), journal.links(1, head)
+    while chunk := list(islice(links, _ENTRIES_A_CHUNK)):
+        snapshots: list[Row] = []
+        for link in chunk:
+            entry, world = journal.entry_in(link), moment.world.fork()
+            world.apply_all(entry.effects)
+            snapshots += journal.snapshots_due(link.number, moment.world, world)
+            moment = journal.after(moment, entry, link.hash, world)
+        store.append(Writes(snapshots=snapshots))
+        count += len(snapshots)
+        if progress:
+            progress(moment.head, head)
+    return count

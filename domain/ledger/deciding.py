@@ -1,0 +1,120 @@
+"""From a command to the entry that it makes. Nothing here writes, so verification can do it all again."""
+
+import os
+from typing import Any
+
+from ..dice.sealed import seal_of
+from ..errors import Refused
+from ..events.table import CampaignStarted, PacksChanged
+from ..rules import retroactive
+from ..ruling import Ruling
+from . import corrections, pauses
+from .entry import DISCLOSE, REVEAL, START, Entry
+from .format import FORMAT, RULES
+from .occasion import Decision, Occasion
+from .referee import Call
+
+_KEPT_ELSEWHERE = frozenset({"by", "note", "key", "played_at", "refs", "expect", "secret", "preview"})
+_CORRECTIONS = {
+    "undo": corrections.undo,
+    "redo": corrections.redo,
+    "rewind": corrections.rewind,
+    "amend": corrections.amend,
+}
+
+
+def decide(occasion: Occasion, call: Call) -> Decision:
+    name, command = call.action.name, call.command
+    kind = None
+    if name == "spend":
+        kind = retroactive(occasion.journal.shelf.ruleset(occasion.moment.world.campaign.packs), command.use)
+    is_the_ledgers = call.action.rule is None or kind is not None
+    if command.before and is_the_ledgers:
+        raise Refused("invalid", f"`{name}` cannot be put before an entry.")
+    if command.secret and is_the_ledgers:
+        raise Refused(
+            "invalid", f"`{name}` cannot be secret.", "What it says of a secret entry is hidden anyway."
+        )
+    if command.preview and not (command.before or kind or name in _CORRECTIONS):
+        raise Refused(
+            "invalid", f"`{name}` has no preview: only corrections do.", "For a test, ask for its `odds`."
+        )
+    if not is_the_ledgers:
+        return corrections.insert(occasion, call) if command.before else pauses.play(occasion, call)
+    if kind:
+        decision = corrections.spend(occasion, call, kind)
+    else:
+        decision = {**_CORRECTIONS, "answer": pauses.resume, REVEAL: _reveal, DISCLOSE: _disclose}[name](
+            occasion, call
+        )
+    call.options.update((name, value) for name, value in call.parameters.items() if name != "action")
+    return decision
+
+
+def start(occasion: Occasion, name: str, packs: tuple[str, ...]) -> Decision:
+    names = tuple(pack.name for pack in occasion.journal.shelf.ruleset(packs).packs)
+    events = (CampaignStarted(name=name), PacksChanged(packs=packs, names=names))
+    decision = seal(occasion)
+    decision.fields["ruling"] = Ruling(command={"action": START, "name": name}, events=events)
+    decision.world.apply_all(events)
+    return decision
+
+
+def seal(occasion: Occasion) -> Decision:
+    """Record the hash of a new secret seed, from which the dice of later entries are drawn."""
+    seed = os.urandom(32)
+    moment = occasion.moment
+    return Decision({"data": {"seal": seal_of(seed)}, "open": moment.open}, moment.world.fork(), seed)
+
+
+def _reveal(occasion: Occasion, call: Call) -> Decision:
+    journal, history = occasion.journal, occasion.history
+    seals = journal.seals(history.head)
+    published = {
+        seal_of(bytes.fromhex(seed))
+        for row in seals
+        if row.topic == REVEAL
+        for seed in history.entry(row.originator_version).data["seeds"]
+    }
+    seeds = [journal.seed(each) for row in seals if (each := row.state.decode()) not in published]
+    decision = seal(occasion)
+    decision.fields["data"]["seeds"] = [seed.hex() for seed in seeds if seed]
+    return decision
+
+
+def _disclose(occasion: Occasion, call: Call) -> Decision:
+    history, number = occasion.history, call.command.entry
+    if not history.link(history.require(number)).gm:
+        raise Refused("unavailable", f"Entry {number} hides nothing.")
+    if occasion.journal.disclosed(number, number, history.head):
+        raise Refused("unavailable", f"Entry {number} is already disclosed.")
+    return Decision({"open": occasion.moment.open}, occasion.moment.world.fork())
+
+
+def entry_of(
+    occasion: Occasion, action: str, options: dict[str, Any], decision: Decision, **fields: Any
+) -> Entry:
+    campaign = decision.world.campaign
+    form: dict[str, Any] = {
+        "entry": occasion.number,
+        "format": FORMAT,
+        "rules": RULES,
+        "action": action,
+        "seconds": campaign.seconds,
+        "session": campaign.session,
+        "limited": occasion.caller.player,
+        "via": occasion.caller.via,
+        **fields,
+    }
+    if options:
+        form["request"] = {name: value for name, value in options.items() if name not in _KEPT_ELSEWHERE}
+        for name in options.keys() & {"by", "note", "key", "played_at", "refs", "secret"}:
+            form[name] = options[name]
+    return Entry.model_validate({**form, **decision.fields})
+
+
+def command_in(entry: Entry) -> dict[str, Any]:
+    """The command that made an entry, with its names resolved."""
+    own = entry.ruling.command if entry.ruling and not entry.parts else {}
+    secret = {"secret": True} if entry.secret and own else {}
+    return {**own, **entry.request, **secret, "action": entry.action}

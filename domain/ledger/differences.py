@@ -1,0 +1,86 @@
+"""Whether a later entry is affected by a correction, and how a GM would say so."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..character import Status
+from ..dice.roll import Roll
+from ..errors import Refused
+from ..names import listed
+from ..ruling import AskedRoll, Ruling
+from .supply import keyed_choices, keyed_rolls
+
+_WOULD = {"crit": "crit", "success": "succeed", "failure": "fail", "fumble": "fumble"}
+_DOING = {"crit": "a crit", "success": "succeeding", "failure": "failing", "fumble": "fumbling"}
+
+
+class Difference(NamedTuple):
+    was: str
+    would: str
+
+
+def subject_of(ruling: Ruling) -> str:
+    """`Vatan's defense`, `Vatan's broken roll`, `the new-day`."""
+    action = ruling.command["action"]
+    what = action
+    if ruling.tests:
+        what = f"{ruling.tests[0].label} test" if action == "test" else ruling.tests[0].label
+    elif ruling.rolls and ruling.rolls[0].name == action:
+        what = action if action == "roll" else f"{action} roll"
+    who = ruling.cast.get(ruling.command.get("character", ""))
+    return f"{who}'s {what}" if who else f"the {what}"
+
+
+def refused(old: Ruling, refusal: Refused) -> Difference:
+    return Difference(
+        old.result or "done", f"{subject_of(old)} would not happen ({refusal.message.rstrip('.')})"
+    )
+
+
+def difference(
+    old: Ruling, new: Ruling, correction: int, statuses: Mapping[str, tuple[Status, Status]]
+) -> Difference | None:
+    """None where only amounts shift. `statuses` has those left in another one, as it was and would be."""
+    causes = _other_results(old, new) or _other_dice_or_answers(old, new, correction)
+    names = {**old.cast, **new.cast}
+    causes += [
+        f"would leave {names.get(id, id)} {now} instead of {was}" for id, (was, now) in statuses.items()
+    ]
+    if not causes:
+        return None
+    was = old.result or listed(was for was, _ in statuses.values()) or "done"
+    return Difference(was, f"{subject_of(old)} {listed(causes)}")
+
+
+def _other_results(old: Ruling, new: Ruling) -> list[str]:
+    causes: list[str] = []
+    for was, now in zip(old.tests, new.tests, strict=False):
+        if was.result != now.result:
+            numbers = [f"DR {now.dr}, was {was.dr}"] * (now.dr != was.dr)
+            numbers += [f"total {now.total}, was {was.total}"] * (now.total != was.total)
+            why = f" ({'; '.join(numbers)})" if numbers and now.character not in new.creatures else ""
+            causes.append(f"would {_WOULD[now.result]} instead of {_DOING[was.result]}{why}")
+    if not causes and not new.pending and old.result != new.result:
+        causes.append(f"would come out as {new.result or 'nothing'} instead of {old.result or 'nothing'}")
+    return causes
+
+
+def _other_dice_or_answers(old: Ruling, new: Ruling, correction: int) -> list[str]:
+    if new.pending:
+        return [f"would need {named(roll)}, which it lacks" for roll in new.pending.rolls]
+    had, has = keyed_rolls(old.rolls), keyed_rolls(new.rolls)
+    causes = [f"would leave {named(roll)} unused" for key, roll in had.items() if key not in has]
+    causes += [f"would need {named(roll)}" for roll in has.values() if roll.entry == correction]
+    chose, chooses = keyed_choices(old.choices), keyed_choices(new.choices)
+    for key, choice in chose.items():
+        spent = choice.given and choice.answer != choice.options[0]
+        if spent and (key not in chooses or chooses[key].answer != choice.answer):
+            causes.append(f"could not answer {choice.question} with {choice.answer}")
+    if "choices" in old.ask:
+        unasked = [choice for key, choice in chooses.items() if key not in chose and not choice.given]
+        causes += [f"would need an answer to {choice.question}" for choice in unasked]
+    return list(dict.fromkeys(causes))
+
+
+def named(roll: Roll | AskedRoll) -> str:
+    return f"the {roll.name} roll" if roll.hidden else f"the {roll.name} roll ({roll.expression})"

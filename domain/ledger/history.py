@@ -1,0 +1,85 @@
+"""A campaign's entries and their standings as of one head, read on demand through a bounded cache."""
+
+from collections.abc import Iterator
+
+from ..errors import Refused
+from ..ruling import Ruling
+from .chain import Link, unreadable
+from .entry import UNTOUCHED, Entry, Standing
+from .journal import Journal
+
+_PAGE = 32
+_MOST_CACHED = 2048
+
+
+class History:
+    def __init__(self, journal: Journal, head: int) -> None:
+        self.journal = journal
+        self.head = head
+        self._links: dict[int, Link] = {}
+        self._entries: dict[int, Entry] = {}
+        self._standings: dict[int, dict[int, list[tuple[int, Standing]]]] = {}
+
+    def require(self, number: int) -> int:
+        if not 1 <= number <= self.head:
+            raise Refused("not-found", f"There is no entry {number}.", f"The last one is {self.head}.")
+        return number
+
+    def link(self, number: int) -> Link:
+        if number not in self._links:
+            if len(self._links) > _MOST_CACHED:
+                self._links.clear()
+            first = self.require(number) - (number - 1) % _PAGE
+            last = min(first + _PAGE - 1, self.head)
+            self._links.update((link.number, link) for link in self.journal.links(first, last))
+        return self._links[number]
+
+    def entry(self, number: int) -> Entry:
+        if (entry := self._entries.get(number)) is None:
+            if len(self._entries) > _MOST_CACHED:
+                self._entries.clear()
+            entry = self._entries[number] = self._read(self.link(number))
+        return entry
+
+    def _read(self, link: Link) -> Entry:
+        return self.journal.entry_in(link)
+
+    def backwards(self) -> Iterator[Entry]:
+        return map(self.entry, range(self.head, 0, -1))
+
+    def changes(self, number: int) -> list[tuple[int, Standing]]:
+        """Each change in an entry's standing, with the entry that made it."""
+        page = number // _PAGE
+        if page not in self._standings:
+            if len(self._standings) > _MOST_CACHED:
+                self._standings.clear()
+            self._standings[page] = self.journal.standings(page * _PAGE, (page + 1) * _PAGE - 1, self.head)
+        return self._standings[page].get(number, [])
+
+    def standing(self, number: int, at: int | None = None) -> Standing:
+        for by, standing in reversed(self.changes(number)):
+            if at is None or by <= at:
+                return standing
+        return UNTOUCHED
+
+    def whole(self, number: int) -> Entry:
+        """The entry that stands for `number`: for any part of a paused action, its latest."""
+        return self.entry(self.standing(self.require(number)).continued_in or number)
+
+    def undone_by(self, entry: Entry) -> tuple[int, ...]:
+        """The corrections that took an entry back, or the action that it belongs to or changed."""
+        own = self.standing(self.standing(entry.entry).continued_in or entry.entry).retired_by
+        return own or (self.standing(entry.amends).retired_by if entry.amends else ())
+
+    def ruling(self, number: int, standing: Standing | None = None) -> Ruling:
+        """What an action says now, or said under `standing`."""
+        ruled_in = (standing or self.standing(number)).ruled_in
+        ruling = self.entry(ruled_in).new_rulings.get(number) if ruled_in else self.entry(number).ruling
+        if ruling is None:
+            raise unreadable(ruled_in or number)
+        return ruling
+
+    def rulings(self, number: int) -> list[Ruling]:
+        """Every ruling that an action has had, oldest first."""
+        new = [standing for by, standing in self.changes(number) if standing.ruled_in == by]
+        return [self.ruling(number, standing) for standing in (UNTOUCHED, *new)]

@@ -1,0 +1,131 @@
+"""The store in PostgreSQL. There is no store-wide lock, so campaigns are written in parallel."""
+
+import threading
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import DictRow, dict_row
+from psycopg.sql import SQL, Identifier
+
+from ..errors import Refused
+from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Store
+
+_SECONDS_TO_CONNECT = 10
+_MOST_CONNECTIONS = 16
+_SETUP_LOCK = 0x5C7A_1ED6  # an advisory lock, so that two processes do not create the tables at once
+
+
+class _Joined(threading.local):
+    connection: psycopg.Connection[DictRow] | None = None
+
+
+class _Datastore(PostgresDatastore):
+    """Takes a whole URL, and lets one thread's statements share a transaction."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__(
+            "", "", "", "", "",
+            connect_timeout=_SECONDS_TO_CONNECT,
+            max_overflow=_MOST_CONNECTIONS - 1,
+            originator_id_type="text",
+        )  # fmt: skip
+        self.pool.kwargs = {**settings, "row_factory": dict_row}
+        self.joined = _Joined()
+
+    @contextmanager
+    def get_connection(self) -> Generator[psycopg.Connection[DictRow]]:
+        if self.joined.connection is not None:
+            yield self.joined.connection
+            return
+        with super().get_connection() as connection:
+            yield connection
+
+
+class PostgresStore(Store):
+    def __init__(self, url: str, *, create: bool) -> None:
+        super().__init__()
+        try:
+            settings: dict[str, Any] = {"connect_timeout": _SECONDS_TO_CONNECT, **conninfo_to_dict(url)}
+        except psycopg.Error:  # its message would repeat the URL, password and all
+            raise Refused(
+                "invalid", "That is not a PostgreSQL URL.", "Write postgresql://USER@HOST/DB."
+            ) from None
+        self._datastore = _Datastore(settings)
+        try:
+            with self._explained(), psycopg.connect(**settings, autocommit=True) as connection:
+                self._prepare(connection, create)
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self, connection: psycopg.Connection[Any], create: bool) -> None:
+        connection.execute("SELECT pg_advisory_lock(%s)", (_SETUP_LOCK,))
+        tables = {
+            row[0] for row in connection.execute("SELECT tablename FROM pg_tables WHERE schemaname='public'")
+        }
+        if ENTRIES not in tables and not create:
+            raise Refused("not-found", "That database holds no campaign.", "Start one with `init`.")
+        self.recorders = {}
+        for table in (EVENTS, SNAPSHOTS, ENTRIES):
+            recorder = self.recorders[table] = PostgresAggregateRecorder(
+                self._datastore, events_table_name=table
+            )
+            if table == SNAPSHOTS:
+                recorder.insert_events_statement += SQL(
+                    " ON CONFLICT (originator_id, originator_version)"
+                    " DO UPDATE SET topic = excluded.topic, state = excluded.state"
+                )
+            if table not in tables:
+                recorder.create_table()
+        self.check_format()
+
+    @contextmanager
+    def _explained(self) -> Generator[None]:
+        try:
+            yield
+        except (IntegrityError, psycopg.IntegrityError) as error:
+            raise Conflict from error
+        except (PersistenceError, psycopg.Error) as error:
+            cause = str(error).strip().partition("\n")[0]
+            hint = "Check the database, then send the command again; with a `key` it cannot count twice."
+            raise Refused("storage", f"PostgreSQL failed: {cause}", hint) from error
+
+    @contextmanager
+    def atomic(self) -> Generator[None]:
+        joined = self._datastore.joined
+        if joined.connection is not None:
+            yield
+            return
+        with self._explained(), self._datastore.get_connection() as connection:
+            joined.connection = connection
+            try:
+                with connection.transaction():
+                    yield
+            except psycopg.OperationalError as error:
+                if not connection.broken:
+                    raise
+                self._datastore.pool.check()  # a restart broke the pool's other connections too
+                raise Conflict from error  # it may have been committed: the runner looks before it retries
+            finally:
+                joined.connection = None
+
+    def read(self, table: str, stream: str, **bounds: Any) -> Sequence[Row]:
+        if self._datastore.joined.connection is not None:
+            return super().read(table, stream, **bounds)  # `atomic` explains its failures
+        with self._explained():
+            return super().read(table, stream, **bounds)
+
+    def drop_snapshots(self, prefix: str) -> None:
+        statement = SQL("DELETE FROM {} WHERE starts_with(originator_id, %s)").format(
+            Identifier("public", SNAPSHOTS)
+        )
+        with self._explained(), self._datastore.get_connection() as connection:
+            connection.execute(statement, (prefix,))
+
+    def close(self) -> None:
+        self._datastore.close()

@@ -1,0 +1,215 @@
+"""The referee: runs one action on a world and writes down the ruling.
+
+It enforces that there are no free rolls: once a die is drawn there is a ruling, whatever the rule does next.
+"""
+
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from ..character import Character
+from ..commands import ACTIONS, OPTIONS, Action, Command
+from ..errors import Refused
+from ..names import did_you_mean, folded
+from ..pack import Ruleset
+from ..rules import action_named, all_actions, perform
+from ..ruling import Ask, Boost, Ruling
+from ..scene import Scene
+from ..validation import validated
+from ..world import World
+from . import commands as _history_actions  # noqa: F401  # pyright: ignore[reportUnusedImport]
+from .journal import Journal
+from .shelf import PackLoader
+from .supply import LedgerSupply, Paused, not_taken
+
+VOID = "void"  # the result of an action that a rule refused after a die was drawn
+
+
+@dataclass(slots=True)
+class Call:
+    """A parsed command: its declaration, its model, and its parameters and options as JSON values."""
+
+    action: Action
+    command: Any
+    parameters: dict[str, Any]
+    options: dict[str, Any]
+
+
+def as_dict(sent: Command | Mapping[str, Any]) -> Mapping[str, Any]:
+    if type(sent) is not dict and isinstance(sent, Command):
+        return {**sent.model_dump(exclude_unset=True), "action": sent.action}
+    return sent
+
+
+def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
+    sent = as_dict(sent)
+    name = sent.get("action") if isinstance(sent, Mapping) else None  # pyright: ignore[reportUnnecessaryIsInstance]
+    if not isinstance(name, str):
+        raise Refused("invalid", "A command is an object with an `action`.", 'Such as {"action": "new-day"}.')
+    if not (action := ACTIONS.get(name)):
+        if not (action := action_named(rules, folded(name[:200]))):
+            hint = did_you_mean(name, [each.name for each in all_actions(rules)])
+            raise Refused("invalid", f"There is no action called {name[:200]!r}.", hint)
+        sent = {**sent, "action": action.name}
+    command = validated(action.command, sent, action.name)
+    try:
+        parameters = command.__pydantic_serializer__.to_python(command, mode="json", exclude_unset=True)
+    except ValueError as error:
+        raise Refused(
+            "invalid", f"In {action.name}, a value is not plain JSON, or is nested too deep."
+        ) from error
+    options = {option: parameters.pop(option) for option in OPTIONS.intersection(parameters)}
+    return Call(action, command, parameters, dict(sorted(options.items())) if len(options) > 1 else options)
+
+
+def resolve_characters(call: Call, world: World, unseen: Container[str] = (), *, exact: bool = False) -> None:
+    """Replace the characters' names in a call by their ids. A replay's are `exact`: they are ids already."""
+
+    def find(name: str) -> str:
+        if not exact:
+            return world.find(name, unseen)
+        if not world.character(name).exists:
+            raise Refused("not-found", f"There is no character called {name!r}.")
+        return name
+
+    for field in call.action.character_fields:
+        if named := call.parameters.get(field):
+            ids = find(named) if isinstance(named, str) else [find(name) for name in named]
+            if ids != named:
+                call.parameters[field] = ids
+                call.command = call.command.model_copy(update={field: ids})
+
+
+def named_characters(action: Action, parameters: Mapping[str, Any]) -> list[str]:
+    ids: list[str] = []
+    for field in action.character_fields:
+        if named := parameters.get(field):
+            ids += [named] if isinstance(named, str) else named
+    return ids
+
+
+def same_ruling(one: Ruling, other: Ruling) -> bool:
+    return one == other or to_jsonable_python(one) == to_jsonable_python(other)
+
+
+@dataclass(slots=True)
+class Referee:
+    """The stage for every scene of one entry."""
+
+    journal: Journal
+    head: int
+    load_pack: PackLoader | None = None
+    reserved: Collection[str] = ()  # ids of characters whose creation is paused
+
+    def ruleset(self, packs: tuple[str, ...]) -> Ruleset:
+        return self.journal.shelf.ruleset(packs)
+
+    def free_id(self, stem: str, taken: Sequence[str]) -> str:
+        def numbered(count: int) -> str:
+            return stem if count == 1 else f"{stem}-{count}"
+
+        def used(count: int) -> bool:
+            id = numbered(count)
+            return id in taken or id in self.reserved or self.journal.was_used(id)
+
+        low, high = 0, 1  # the thousandth goblin takes twenty looks
+        while used(high):
+            low, high = high, high * 2
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if used(middle) else (low, middle)
+        return numbered(high)
+
+    def rule(
+        self,
+        world: World,
+        call: Call,
+        supply: LedgerSupply,
+        number: int,
+        *,
+        secret: bool = False,
+        ask: tuple[Ask, ...] = (),
+        boosts: Sequence[Boost] = (),
+        admit: Callable[[Character], None] | None = None,
+    ) -> tuple[Ruling, World]:
+        """The ruling of a call whose characters are resolved, and a fork of `world` with its events applied."""
+        scene = Scene(world, self, supply, number, secret=secret, boosts=boosts, admit=admit)
+        named = named_characters(call.action, call.parameters)
+        for id in named:
+            scene.peek(id) if call.action.reads_only else scene.character(id)
+        pending, finished = None, False
+        try:
+            perform(scene, call.action, self._with_packs(call, scene))
+            finished = True
+        except Paused as pause:
+            pending = pause.pending
+        except Refused as refusal:
+            if not supply.drew or refusal.code == "storage":
+                raise
+            scene.result, scene.data = VOID, {"refusal": refusal.message}
+        command = {**call.parameters, **scene.pinned}
+        cast, watched, creatures, hp = _cast(scene)
+        if pending and isinstance(created := command.get("id"), str):
+            cast[created] = command.get("name") or created
+        secrets = {id: scene.peek(id).secret for id in creatures if secret or id not in named}
+        ruling = Ruling(
+            command=command,
+            result=None if pending else scene.result,
+            tests=tuple(scene.tests),
+            rolls=tuple(scene.rolls),
+            choices=tuple(scene.choices),
+            events=scene.events if finished else (),  # pyright: ignore[reportArgumentType]
+            data={} if pending else scene.data,
+            pending=pending,
+            cast=cast,
+            watched=watched,
+            creatures=creatures,
+            unseen=self.journal.unseen(secrets, self.head) if secrets else (),
+            hp=hp if finished else {},
+            answers=supply.answers,  # pyright: ignore[reportArgumentType]
+            ask=ask,
+            unused=supply.unused(),
+            ignored=not_taken(supply.answers, scene.choices) if finished and supply.answers else {},
+            boosts=boosts,  # pyright: ignore[reportArgumentType]
+            secret=secret,
+        )
+        return ruling, scene.world if finished else world.fork()
+
+    def _with_packs(self, call: Call, scene: Scene) -> Command:
+        """For `configure`: the command with the campaign's whole new list of packs, by hash."""
+        command = call.command
+        if call.action.name != "configure" or not (command.packs or command.drop):
+            return command
+        shelf, present = self.journal.shelf, scene.campaign.packs
+        added = shelf.resolve(command.packs or (), present, self.load_pack)
+        if added:
+            call.parameters["packs"] = added
+        packs = shelf.merged(present, added, command.drop or ())
+        return command.model_copy(update={"packs": list(packs), "drop": None})
+
+
+def hp_changes(scene: Scene) -> dict[str, tuple[int, int]]:
+    return {
+        id: (was.hp, who.hp)
+        for id, who in scene.world.drafts.items()
+        if (was := scene.before.character(id)).hp != who.hp and was.exists
+    }
+
+
+def _cast(
+    scene: Scene,
+) -> tuple[dict[str, str], tuple[str, ...], tuple[str, ...], dict[str, tuple[int, int]]]:
+    cast: dict[str, str] = {}
+    watched: list[str] = []
+    creatures: list[str] = []
+    drafts = scene.world.drafts
+    for id, who in scene.world.characters.items():
+        if who.exists:
+            cast[id] = who.name
+            if id not in drafts:
+                watched.append(id)
+            if who.kind == "creature":
+                creatures.append(id)
+    return cast, tuple(watched), tuple(creatures), hp_changes(scene)

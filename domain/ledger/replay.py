@@ -1,0 +1,256 @@
+"""The replay: the state that a fresh campaign would reach by running only the entries in force.
+
+It walks two worlds side by side from the earliest place that a correction touches: one takes each action's
+events as they stood, the other as they stand now. An action is run again only if it read something on which
+the two differ.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from ..character import Status
+from ..commands import Later
+from ..errors import Refused
+from ..events.base import Event
+from ..events.corrections import differing_fields
+from ..rules import settle_kept
+from ..ruling import Ruling
+from ..scene import Scene
+from ..world import World, subject
+from . import differences
+from .differences import Difference
+from .entry import Standing
+from .intent import Intent
+from .occasion import Occasion
+from .referee import Call, hp_changes, parse_call, resolve_characters, same_ruling
+from .standings import Standings
+from .supply import IN_ORDER, Draw, LedgerSupply, Misfit, TypedFaces
+
+Place = tuple[float, ...]
+
+
+@dataclass(slots=True)
+class Target:
+    """The action that a correction changes or inserts. Its own result may change freely."""
+
+    number: int
+    place: Place
+    rule: Callable[["Replay", Draw | None], Ruling]
+
+
+class Unfinished(Exception):
+    """A ruling needs a die that may not be drawn."""
+
+    def __init__(self, number: int, ruling: Ruling, later: list[int]) -> None:
+        self.number, self.ruling, self.later = number, ruling, later
+
+
+@dataclass
+class Replay:
+    occasion: Occasion
+    standings: Standings
+    later: Later
+    brought: TypedFaces | None  # faces sent with the correction
+    may_draw: bool
+    rulings: dict[int, Ruling] = field(default_factory=dict[int, Ruling])
+    affected: dict[int, Difference] = field(default_factory=dict[int, Difference])
+    differing: set[str | None] = field(default_factory=set[str | None])  # None is the campaign
+    target_clock: tuple[int, int] | None = None  # the seconds and the session at the target's place
+
+    def run(self, target: Target | None = None, *, back_to: int | None = None) -> World:
+        """`back_to` names an entry whose standings the correction may simply restore, running no rule."""
+        history = self.history = self.occasion.history
+        self.referee = self.occasion.referee()
+        places = [
+            entry.place[0] for n in self.standings.changed() if (entry := history.entry(n)).takes_effect
+        ]
+        self.reach = int(min([*places, target.place[0] if target else self.occasion.number]))
+        start, timeline = self._timeline(min(self.reach, (back_to or history.head) + 1))
+        base = self.occasion.moment.world if start > history.head else history.journal.world(start - 1)
+        self.old, self.new = base.fork(), base.fork()
+        restoring = back_to is not None and self._restores(back_to, [number for _, number in timeline])
+        if target and target.number > history.head:
+            timeline = sorted([*timeline, (target.place, target.number)])
+        for index, (place, number) in enumerate(timeline):
+            was = history.standing(number)
+            old = history.ruling(number, was) if was.in_force and number <= history.head else None
+            if target and number == target.number:
+                self._rule_target(target, old, [n for _, n in timeline[index + 1 :] if self._in_force(n)])
+            elif not self._in_force(number):
+                self._apply(old, None)
+            elif restoring:
+                ruled_in = history.standing(number, back_to).ruled_in
+                self.standings.update(number, ruled_in=ruled_in)
+                self._apply(old, history.ruling(number, self.standings.of(number)))
+            elif old and _same_intent(was, self.standings.of(number)) and not self._read_a_difference(old):
+                self._apply(old, old)
+            else:
+                self._reconsider(number, old)
+            if self.standings.of(number) != was:
+                self.reach = min(self.reach, int(place[0]))
+        return self.new
+
+    def _in_force(self, number: int) -> bool:
+        return self.standings.of(number).in_force
+
+    def _timeline(self, start: int) -> tuple[int, list[tuple[Place, int]]]:
+        """The actions from `start` on, which moves back past any correction that reaches behind it."""
+        timeline: list[tuple[Place, int]] = []
+        for entry in self.history.backwards():
+            if entry.entry < start:
+                break
+            start = min(start, entry.reach or start)
+            if entry.takes_effect:
+                timeline.append((entry.place, entry.entry))
+        return start, sorted(timeline)
+
+    def _restores(self, back_to: int, actions: Iterable[int]) -> bool:
+        """Whether the actions in force are now exactly those of an earlier moment."""
+        for number in actions:
+            now, then = self.standings.of(number), self.history.standing(number, back_to)
+            was_in_force = number <= back_to and then.in_force
+            if now.in_force != was_in_force or (now.in_force and not _same_intent(now, then)):
+                return False
+        return True
+
+    def _read_a_difference(self, ruling: Ruling) -> bool:
+        return None in self.differing or not self.differing.isdisjoint(ruling.cast)
+
+    def _apply(self, old: Ruling | None, new: Ruling | None) -> None:
+        was, now = old.events if old else (), new.events if new else ()
+        self.old.apply_all(was)
+        self.new.apply_all(now)
+        if old is new and not self.differing:
+            return
+        for id in {subject(event) for event in (*was, *now)}:
+            if id is None:
+                fields = differing_fields(self.old.campaign, self.new.campaign)
+            else:
+                fields = differing_fields(self.old.character(id), self.new.character(id))
+            self.differing.add(id) if any(fields) else self.differing.discard(id)
+
+    def _rule_target(self, target: Target, old: Ruling | None, later: list[int]) -> None:
+        draws = self.may_draw and (self.later != "refuse" or not later)
+        ruling = target.rule(self, self.occasion.draw_for(target.number) if draws else None)
+        if ruling.pending:
+            raise Unfinished(target.number, ruling, later)
+        self._adopt(target.number, old, ruling)
+        self.target_clock = (self.new.campaign.seconds, self.new.campaign.session)
+
+    def _adopt(self, number: int, old: Ruling | None, new: Ruling) -> None:
+        if number > self.history.head:
+            self.rulings[number] = new
+        elif not same_ruling(new, self.history.ruling(number)):
+            self.rulings[number] = new
+            self.standings.update(number, ruled_in=self.occasion.number)
+        self._apply(old, new)
+
+    def _reconsider(self, number: int, old: Ruling | None) -> None:
+        """Run a later action again, and deal with it as `later` says if it is affected."""
+        standing = self.standings.of(number)
+        if since := standing.kept_since:
+            first = self.history.ruling(number, self.history.standing(number, since - 1))
+            return self._adopt(number, old, self._kept(number, first))
+        last = self.history.ruling(number)
+        takes_new = self.later == "replay"
+        draw = self.occasion.draw_for(number) if takes_new and self.may_draw else None
+        try:
+            new, after = self.rerun(Intent.of(self.history, number, standing), draw)
+        except Refused as refusal:
+            if refusal.code == "storage" or isinstance(refusal, Misfit):
+                raise
+            new, found = None, differences.refused(last, refusal)
+        else:
+            unamended = standing.amended_by != self.history.standing(number).amended_by
+            if unamended and not new.pending:  # it changes because its amend was undone, as was asked
+                return self._adopt(number, old, new)
+            found = differences.difference(last, new, self.occasion.number, self._statuses(old, new, after))
+            if found is None:
+                return self._adopt(number, old, new)
+        self.affected[number] = found
+        if new and new.pending and takes_new:
+            raise Unfinished(number, new, [])
+        if self.later == "keep" or (self.later == "refuse" and new and new.pending):
+            self.standings.keep(number)
+            self._adopt(number, old, self._kept(number, last))
+        elif new is None or self.later == "undo":
+            self.standings.retire([number])
+            self._apply(old, None)
+        else:
+            self._adopt(number, old, new)
+        return None
+
+    def _statuses(self, old: Ruling | None, new: Ruling, after: World) -> dict[str, tuple[Status, Status]]:
+        """Those whose status this action changes, then or now, and who end up in another one."""
+        if old is None or new.pending:
+            return {}
+        then = self.old.fork()
+        then.apply_all(old.events)
+        changed: dict[str, tuple[Status, Status]] = {}
+        for id in {**then.drafts, **after.drafts}:
+            was, now = then.character(id), after.character(id)
+            moved = was.status != self.old.character(id).status or now.status != self.new.character(id).status
+            if moved and was.status != now.status and was.exists and now.exists:
+                changed[id] = (was.status, now.status)
+        return changed
+
+    def call_of(self, intent: Intent, *, exact: bool = True) -> Call:
+        call = parse_call(self.referee.ruleset(self.new.campaign.packs), intent.command)
+        resolve_characters(call, self.new, exact=exact)
+        return call
+
+    def supply(self, draw: Draw | None) -> LedgerSupply:
+        supply = _CorrectingSupply(
+            self.occasion.number, draw, self.brought, limited=self.occasion.caller.player
+        )
+        supply.occasion = self.occasion
+        return supply
+
+    def rerun(
+        self, intent: Intent, draw: Draw | None, *, exact: bool = True, replacing: TypedFaces | None = None
+    ) -> tuple[Ruling, World]:
+        """Rule a past action on the corrected world, with its recorded dice and answers."""
+        call, first, supply = self.call_of(intent, exact=exact), intent.first, self.supply(draw)
+        supply.recorded, supply.set_aside = intent.dice(
+            self.history, call.action, call.parameters, self._in_force
+        )
+        supply.chosen, supply.answers = intent.choices(call.action, call.parameters), intent.answers
+        supply.replacing = replacing
+        if first.unused:
+            supply.spare = TypedFaces({key: faces for key, faces in first.unused.items() if key != IN_ORDER})
+            supply.spare_entry = intent.number
+        ruling, after = self.referee.rule(
+            self.new, call, supply, intent.number, secret=first.secret, ask=first.ask, boosts=intent.boosts
+        )
+        if ruling.unused != first.unused:
+            ruling = ruling.model_copy(update={"unused": first.unused})
+        return ruling, after
+
+    def _kept(self, number: int, first: Ruling) -> Ruling:
+        """A first ruling, standing as far as the corrected sheets can bear it."""
+        scene = Scene(self.new, self.referee, self.supply(None), number, secret=first.secret)
+        skipped: list[Event] = []
+        for event in first.events:
+            id = subject(event)
+            fits = event.fits(scene.campaign if id is None else scene.peek(id))  # pyright: ignore[reportArgumentType]
+            scene.emit(event) if fits else skipped.append(event)
+        settle_kept(scene)
+        changes = {
+            "events": tuple(scene.events),
+            "skipped": (*first.skipped, *skipped),
+            "hp": hp_changes(scene),
+        }
+        return first.model_copy(update=changes)
+
+
+class _CorrectingSupply(LedgerSupply):
+    occasion: Occasion
+
+    def misfit(self, misfit: Refused, wanted: object) -> None:
+        """A correction cannot pause, so once it has drawn, faces that do not fit are passed over."""
+        if not self.occasion.drew:
+            raise misfit
+
+
+def _same_intent(one: Standing, other: Standing) -> bool:
+    return one.amended_by == other.amended_by and one.kept_by == other.kept_by

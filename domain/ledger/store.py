@@ -1,0 +1,139 @@
+"""The store: three tables of streams, each behind one of the `eventsourcing` library's recorders.
+
+`entries` holds the large rows (entries and packs), `events` the small ones, and `snapshots` a cache that may
+be dropped at any time. A row whose stream and version are taken is a `Conflict`, which is the only lock.
+"""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
+
+from .format import FORMAT, require_readable
+
+Row = StoredEvent
+ENTRIES, EVENTS, SNAPSHOTS = "scvm_entries", "scvm_events", "scvm_snapshots"
+_MOST_BUFFERED_ROWS = 2000
+
+
+class Conflict(Exception):
+    """Another writer got there first, or the reply to a commit was lost."""
+
+
+@dataclass(slots=True)
+class Writes:
+    entries: list[Row] = field(default_factory=list[Row])
+    events: list[Row] = field(default_factory=list[Row])
+    snapshots: list[Row] = field(default_factory=list[Row])
+
+    def extend(self, other: "Writes") -> None:
+        self.entries += other.entries
+        self.events += other.events
+        self.snapshots += other.snapshots
+
+
+class _Buffer(threading.local):
+    writes: Writes | None = None
+
+
+class Store(ABC):
+    """Safe to share between threads. Failures of the database surface as `Refused("storage")`."""
+
+    recorders: dict[str, AggregateRecorder]
+
+    def __init__(self) -> None:
+        self._buffer = _Buffer()
+
+    @abstractmethod
+    def atomic(self) -> AbstractContextManager[object]:
+        """A database transaction that this thread's reads and writes join. It may be nested."""
+
+    @abstractmethod
+    def drop_snapshots(self, prefix: str) -> None:
+        """Empty the cache for every stream whose id starts with `prefix`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def checkpoint(self) -> None:
+        """Make sure that a copy of the ledger's one file would hold everything."""
+        return
+
+    def check_format(self) -> None:
+        if latest := self.last(EVENTS, "format"):
+            require_readable(latest.originator_version, "This ledger")
+
+    def format_rows(self) -> list[Row]:
+        """What marks the store as holding the current format, unless it says so already."""
+        latest = self.last(EVENTS, "format")
+        return (
+            [] if latest and latest.originator_version == FORMAT else [Row("format", FORMAT, "Format", b"")]
+        )
+
+    def append(self, writes: Writes) -> None:
+        """Store all of `writes` or none. Outside a transaction they are durable when this returns."""
+        if (buffered := self._buffer.writes) is None:
+            with self.atomic():
+                self._insert(writes)
+            return
+        buffered.extend(writes)
+        if len(buffered.entries) + len(buffered.events) > _MOST_BUFFERED_ROWS:
+            self._flush()
+
+    @contextmanager
+    def transaction(self) -> Generator[None]:
+        """Make every append inside one commit. Reads inside see them."""
+        if self._buffer.writes is not None:
+            yield
+            return
+        with self.atomic():
+            self._buffer.writes = Writes()
+            try:
+                yield
+                self._flush()
+            finally:
+                self._buffer.writes = None
+
+    def read(
+        self,
+        table: str,
+        stream: str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[Row]:
+        self._flush()
+        return self.recorders[table].select_events(stream, gt=gt, lte=lte, desc=desc, limit=limit)
+
+    def last(self, table: str, stream: str, lte: int | None = None) -> Row | None:
+        rows = self.read(table, stream, lte=lte, desc=True, limit=1)
+        return rows[0] if rows else None
+
+    def pages(
+        self, table: str, stream: str, *, gt: int = -1, lte: int | None = None, size: int = 1000
+    ) -> Iterator[Sequence[Row]]:
+        """A stream in order, in memory that does not grow with it."""
+        while rows := self.read(table, stream, gt=gt, lte=lte, limit=size):
+            yield rows
+            if len(rows) < size:
+                return
+            gt = rows[-1].originator_version
+
+    def _flush(self) -> None:
+        writes = self._buffer.writes
+        if writes and (writes.entries or writes.events or writes.snapshots):
+            self._buffer.writes = Writes()
+            self._insert(writes)
+
+    def _insert(self, writes: Writes) -> None:
+        if writes.entries:
+            self.recorders[ENTRIES].insert_events(writes.entries)
+        if writes.events:
+            self.recorders[EVENTS].insert_events(writes.events)
+        if writes.snapshots:
+            self.recorders[SNAPSHOTS].insert_events(writes.snapshots)

@@ -1,0 +1,119 @@
+"""The aggregates' streams: events and snapshots as rows, and folding them back into state.
+
+An event's version is its entry's number in the high bits and its order within the entry in the low ones. So it
+points to its entry, and the state at any entry is one range of one stream.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from ..campaign import Campaign
+from ..character import Character
+from ..events import AnyEvent
+from ..events.base import Event
+from ..events.corrections import State, state_codec
+from . import format
+from .chain import unreadable
+from .store import EVENTS, SNAPSHOTS, Row, Store
+
+ORDER_BITS = 24
+EVENTS_A_SNAPSHOT = 50
+_SNAPSHOT_SHAPE = 1  # raise it when older snapshots would no longer equal the fold
+
+
+def last_version(entry: int) -> int:
+    return ((entry + 1) << ORDER_BITS) - 1
+
+
+def entry_of(row: Row) -> int:
+    return row.originator_version >> ORDER_BITS
+
+
+def event_row(stream: str, entry: int, order: int, event: Any) -> Row:
+    state = event.__pydantic_serializer__.to_json(event, exclude_none=True)
+    return Row(stream, (entry << ORDER_BITS) | order, f"{event.type}/{format.FORMAT}", state)
+
+
+@cache
+def _event_list() -> TypeAdapter[list[Event]]:
+    return TypeAdapter(list[AnyEvent])
+
+
+def events_in(rows: Sequence[Row]) -> list[Event]:
+    """The mapper: validates a page of rows in one call, after upcasting any in an older format."""
+    try:
+        if all(topic.endswith(f"/{format.FORMAT}") for topic in {row.topic for row in rows}):
+            return _event_list().validate_json(b"[%b]" % b",".join([row.state for row in rows]))
+        forms = [format.upcast_event(from_json(row.state), int(row.topic.rpartition("/")[2])) for row in rows]
+        return _event_list().validate_python(forms)
+    except (ValueError, TypeError, AttributeError) as error:
+        if len(rows) > 1:
+            for row in rows:
+                events_in([row])  # to name the entry
+        raise unreadable(entry_of(rows[0])) from error
+
+
+def _snapshot_topic(state: bytes) -> str:
+    return f"Snapshot/{_SNAPSHOT_SHAPE}/{crc32(state):08x}"
+
+
+def snapshot_row(stream: str, entry: int, state: State) -> Row:
+    stored = state_codec(type(state)).dump_json(state, exclude_none=True)
+    return Row(stream, last_version(entry), _snapshot_topic(stored), stored)
+
+
+def snapshot_is_due(state: State, before: State) -> bool:
+    return state.version // EVENTS_A_SNAPSHOT != before.version // EVENTS_A_SNAPSHOT
+
+
+def is_current_snapshot(row: Row) -> bool:
+    return str(row.topic).startswith(f"Snapshot/{_SNAPSHOT_SHAPE}/")
+
+
+def state_in(row: Row, kind: type[State]) -> State | None:
+    """None for a snapshot that is damaged or out of date, which is then passed over."""
+    try:
+        return state_codec(kind).validate_json(row.state) if row.topic == _snapshot_topic(row.state) else None
+    except (ValueError, TypeError):
+        return None
+
+
+def load(store: Store, stream: str, blank: State, at: int, *, snapshots: bool = True) -> State:
+    """An aggregate as it stood after entry `at`."""
+    state, start, end = blank, -1, last_version(at)
+    if snapshots and (row := store.last(SNAPSHOTS, stream, end)) and (saved := state_in(row, type(blank))):
+        state, start = saved, row.originator_version
+    fold(store, stream, state, start, end)
+    return state
+
+
+def fold(store: Store, stream: str, state: Character | Campaign, after: int, through: int) -> None:
+    """Apply the events between two versions."""
+    for rows in store.pages(EVENTS, stream, gt=after, lte=through):
+        events: list[Any] = events_in(rows)
+        for event in events:
+            event.apply(state)
+        state.version += len(events)
+
+
+def fold_by_entry(store: Store, stream: str, state: State, at: int) -> Iterator[tuple[int, list[Event]]]:
+    """Fold a whole stream into `state`, stopping after each entry to give its number and its events."""
+    entry = 0
+    events: list[Any] = []
+    for rows in store.pages(EVENTS, stream, lte=last_version(at)):
+        page: list[Any] = events_in(rows)
+        for row, event in zip(rows, page, strict=True):
+            if events and entry_of(row) != entry:
+                yield entry, events
+                events = []
+            entry = entry_of(row)
+            event.apply(state)
+            state.version += 1
+            events.append(event)
+    if events:
+        yield entry, events
