@@ -62,7 +62,7 @@ class Scene:
         self.before = world  # as it was when the action began
         self.world = world.fork()
         self.stage = stage
-        self.rules = stage.ruleset(world.campaign.packs)
+        self.rules = stage.ruleset(world.campaign.packs).in_language(world.campaign.language)
         self.number = number  # of the entry at which the action takes effect
         self.secret = secret
         self.boosts = boosts
@@ -73,6 +73,8 @@ class Scene:
         self.choices: list[Choice] = []
         self.events: list[Event] = []
         self.pinned: dict[str, Any] = {}
+        self.firing: list[tuple[str, int]] = []  # the triggers now running: whose, and which
+        self.chained = 0  # triggers that the outermost of them has set off
         self._supply = supply
         self._admit = admit
         self._cancels_used = 0

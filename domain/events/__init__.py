@@ -4,9 +4,82 @@ from typing import Annotated
 
 from pydantic import Field
 
-from . import corrections, table
+from . import corrections, effects, gear, lives, points, table, time, wounds
 
 AnyEvent = Annotated[
-    corrections.SheetCorrected | corrections.CampaignCorrected | table.CampaignStarted | table.PacksChanged,
+    table.CampaignStarted
+    | table.PacksChanged
+    | table.SettingsChanged
+    | table.SessionStarted
+    | table.RosterJoined
+    | table.RosterRenamed
+    | table.RosterLeft
+    | time.TimePassed
+    | time.DayDawned
+    | time.MiseryFell
+    | time.CombatStarted
+    | time.CombatJoined
+    | time.CombatLeft
+    | time.TurnStarted
+    | time.CombatEnded
+    | lives.CharacterCreated
+    | lives.CharacterRenamed
+    | lives.CharacterRetired
+    | lives.CharacterReturned
+    | lives.CompanionLinked
+    | lives.FeatureGained
+    | lives.AbilityChanged
+    | lives.MaxHpChanged
+    | lives.SheetEdited
+    | wounds.DamageTaken
+    | wounds.Healed
+    | wounds.BrokenRollOwed
+    | wounds.BrokenRolled
+    | wounds.Maimed
+    | wounds.KnockedDown
+    | wounds.StayedDown
+    | wounds.Recovered
+    | wounds.HemorrhageStarted
+    | wounds.HemorrhageTicked
+    | wounds.HemorrhageStopped
+    | wounds.Died
+    | wounds.DeathPrevented
+    | wounds.Revived
+    | wounds.Infected
+    | wounds.InfectionCured
+    | wounds.HungerEnded
+    | wounds.WentHungry
+    | points.OmenSpent
+    | points.PowerSpent
+    | points.PoolRenewed
+    | points.PoolChanged
+    | points.PoolRemoved
+    | points.CounterChanged
+    | points.UseCounted
+    | points.UsesRenewed
+    | points.FollowUpOffered
+    | points.FollowUpClosed
+    | gear.ItemGained
+    | gear.ItemLost
+    | gear.ItemUsed
+    | gear.AmmoSpent
+    | gear.ChargesChanged
+    | gear.ItemEquipped
+    | gear.ItemUnequipped
+    | gear.WeaponBroken
+    | gear.ShieldSacrificed
+    | gear.ArmorTierLost
+    | gear.ItemRepaired
+    | gear.LampLit
+    | gear.LampWentOut
+    | gear.LampFilled
+    | gear.SilverGained
+    | gear.SilverLost
+    | effects.EffectApplied
+    | effects.EffectTicked
+    | effects.TemporaryHpLost
+    | effects.EffectEnded
+    | corrections.SheetCorrected
+    | corrections.CampaignCorrected,
     Field(discriminator="type"),
 ]

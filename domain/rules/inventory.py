@@ -1,0 +1,162 @@
+"""Inventories: naming an item, making a copy of one, and putting it away."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Discriminator, Tag
+
+from ..character import Character, Copy
+from ..errors import Refused
+from ..events.gear import ItemGained, ItemLost, ItemUnequipped
+from ..model import Name
+from ..names import did_you_mean, folded, listed, slug
+from ..pack import Ruleset
+from ..pack.content import WORN, Item
+from ..pack.ruleset import patched, stem
+from ..pack.values import LARGEST, SECONDS
+from ..scene import Scene
+from .traits import item_of, worn
+
+
+def name_or_inline(value: object) -> str:
+    return "name" if isinstance(value, str) else "inline"
+
+
+ItemOrInline = Annotated[
+    Annotated[Name, Tag("name")] | Annotated[Item, Tag("inline")], Discriminator(name_or_inline)
+]
+
+
+class Goods(NamedTuple):
+    """A kind of item: a pack's, or one written in a command."""
+
+    id: str
+    item: Item
+    inline: bool = False
+
+
+def goods_named(rules: Ruleset, named: str | Item) -> Goods:
+    """Something that can be carried."""
+    goods = wares_named(rules, named)
+    if goods.item.type == "service":
+        raise Refused(
+            "invalid", f"{goods.item.name} is a service, and cannot be carried.", "`buy` pays for it."
+        )
+    return goods
+
+
+def wares_named(rules: Ruleset, named: str | Item) -> Goods:
+    if isinstance(named, str):
+        id = rules.find("items", named)
+        return Goods(id, rules.items[id])
+    if named.like:
+        like = rules.find("items", named.like)
+        item = patched(rules.items[like], named).model_copy(update={"like": like})
+    elif "type" in named.model_fields_set:
+        item = named
+    else:
+        item = named.model_copy(
+            update={"type": "armor" if named.tier else "weapon" if named.damage else "equipment"}
+        )
+    if not item.name:
+        raise Refused("invalid", "An inline item needs a `name`.", "For example: {name: Rusty key}.")
+    rules.check_inline(item)
+    return Goods(f"custom.{slug(item.name, 'item')}", item, inline=True)
+
+
+def name_of(rules: Ruleset, copy: Copy) -> str:
+    return item_of(rules, copy).name or copy.name
+
+
+def about_copy(scene: Scene, who: Character, copy: Copy) -> dict[str, Any]:
+    """The fields that every event on a copy has."""
+    return {"character": who.id, "item": copy.id, "name": name_of(scene.rules, copy)}
+
+
+def matching_copies(rules: Ruleset, who: Character, name: str) -> list[Copy]:
+    if copy := who.carried(name):
+        return [copy]
+    typed = folded(name)
+    forms = [(copy, folded(copy.item), folded(name_of(rules, copy))) for copy in who.inventory]
+    exact = [copy for copy, id, shown in forms if typed in (id, shown, stem(copy.item))]
+    if exact or rules.lookup("items", name):
+        return exact
+    return [copy for copy, id, shown in forms if f"-{typed}-" in f"-{id}-" or f"-{typed}-" in f"-{shown}-"]
+
+
+def find_copy(rules: Ruleset, who: Character, name: str, suits: Callable[[Copy], object] = bool) -> Copy:
+    """The copy that a name means. Of several copies of one item, it is the first that suits."""
+    matches = matching_copies(rules, who, name)
+    if not matches:
+        carried = [name_of(rules, copy) for copy in who.inventory]
+        hint = did_you_mean(name, carried) or "Their sheet lists what they carry."
+        raise Refused("not-found", f"{who.name} carries nothing called {name!r}.", hint)
+    return only_copy([copy for copy in matches if suits(copy)] or matches, repr(name))
+
+
+def only_copy(copies: list[Copy], what: str) -> Copy:
+    if any(copy.item != copies[0].item for copy in copies):
+        choices = listed(dict.fromkeys(stem(copy.item) for copy in copies), "or")
+        raise Refused("ambiguous", f"{what} could be {choices}.", "Name the one that you mean.")
+    return copies[0]
+
+
+def new_copy(
+    scene: Scene,
+    who: Character,
+    goods: Goods,
+    uses: int | None = None,
+    hours: int | None = None,
+    **state: Any,
+) -> Copy:
+    """A fresh copy, with its charges and fuel rolled unless they are given."""
+    item = goods.item
+    if uses is None and item.uses is not None:
+        uses = max(0, scene.roll("uses", str(item.uses), who))
+    if hours is None and item.hours is not None:
+        hours = max(0, min(LARGEST, scene.roll("hours", str(item.hours), who)))
+    if item.type not in WORN:
+        state.pop("equipped", None)
+    return Copy(
+        id=scene.new_copy_id(stem(goods.id)),
+        item=goods.id,
+        name=item.name or "",
+        definition=item if goods.inline else None,
+        uses=uses,
+        fuel=None if hours is None else hours * SECONDS["hours"],
+        **state,
+    )
+
+
+def receive(scene: Scene, who: Character, goods: Goods, **state: Any) -> None:
+    """Add a new entry to an inventory."""
+    copy = new_copy(scene, who, goods, **state)
+    if copy.equipped and goods.item.type == "armor":
+        for other, _ in list(worn(scene.rules, who, "armor")):
+            scene.emit(ItemUnequipped(**about_copy(scene, who, other)))
+    scene.emit(ItemGained(character=who.id, item=copy))
+
+
+def is_supply(item: Item) -> bool:
+    """Whether it is counted by the piece, and used up by the piece."""
+    return item.type in ("ammo", "decoction") or "consumable" in item.flags
+
+
+def stow(scene: Scene, who: Character, copy: Copy) -> None:
+    """Add a copy to an inventory. Supplies join a stack of the very same thing, so they add no load."""
+    if is_supply(item_of(scene.rules, copy)):
+        for stack in who.inventory:
+            if stack.model_copy(update={"id": copy.id, "quantity": copy.quantity}) == copy:
+                copy = copy.model_copy(update={"id": stack.id})
+                break
+    scene.emit(ItemGained(character=who.id, item=copy))
+
+
+def take_away(scene: Scene, who: Character, copy: Copy, reason: Any, quantity: int | None = None) -> None:
+    scene.emit(ItemLost(**about_copy(scene, who, copy), reason=reason, quantity=quantity))
+
+
+def require_quantity(rules: Ruleset, who: Character, copy: Copy, quantity: int | None) -> None:
+    if quantity is not None and copy.quantity < quantity:
+        have = f"only {copy.quantity}" if copy.quantity else "no"
+        raise Refused("unavailable", f"{who.name} has {have} {name_of(rules, copy)} left.")

@@ -1,0 +1,313 @@
+"""Who is in play: creatures and companions coming in, and anyone being renamed, retiring or returning."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Tag
+
+from ..character import Character, Kind
+from ..commands import Command, Refs, action, names
+from ..dice.notation import parse
+from ..errors import Refused
+from ..events.lives import (
+    CharacterCreated,
+    CharacterRenamed,
+    CharacterRetired,
+    CharacterReturned,
+    CompanionLinked,
+)
+from ..events.table import RosterJoined, RosterLeft, RosterRenamed
+from ..events.time import CombatLeft
+from ..events.wounds import Recovered
+from ..model import Name, Slug, Text
+from ..names import listed, slug
+from ..pack import Ruleset
+from ..pack.content import Creature
+from ..pack.values import about
+from ..scene import Scene
+from .guards import NumberOrDice, OnCharacter, checking, dice_text, require_alive, require_present
+from .inventory import name_or_inline
+from .limits import renew_uses
+
+StatLine = Annotated[
+    Annotated[Name, Tag("name")] | Annotated[Creature, Tag("inline")], Discriminator(name_or_inline)
+]
+
+
+class Newcomer(Command):
+    """The parameters of any action that makes a sheet."""
+
+    id: Slug | None = about("Its id. Left out: made from the name.", None)
+    notes: Text | None = about("Free text for the sheet.", None)
+    sheet_refs: Refs | None = about("Your own ids for the character. Left out: the command's `refs`.", None)
+
+
+def refs_of(scene: Scene, command: Newcomer) -> Any:
+    if refs := command.sheet_refs or command.refs:
+        scene.pin(sheet_refs=refs)
+    return refs or None
+
+
+def claim_ids(scene: Scene, wanted: list[tuple[str | None, str]]) -> list[Character]:
+    """A blank sheet for each id, or for a fresh id made from the name where there is none."""
+    given = [id for id, _ in wanted if id]
+    blanks: list[Character] = []
+    for id, name in wanted:
+        if id and (given.count(id) > 1 or scene.peek(id).exists):
+            raise Refused("invalid", f"The id {id!r} is taken.", "Choose another, or leave it out.")
+        while id is None:
+            id = scene.new_character_id(name)
+            id = None if id in given else id
+        blanks.append(scene.character(id))
+    return blanks
+
+
+def enrol(scene: Scene, who: Character) -> None:
+    companion = who.template if who.kind == "companion" else None
+    secret = who.secret or None
+    scene.emit(RosterJoined(member=who.id, name=who.name, kind=who.kind, secret=secret, companion=companion))
+
+
+def create(scene: Scene, who: Character, **sheet: Any) -> None:
+    """Make a sheet and put it on the roster. Whatever is empty is left out of the event."""
+    secret = scene.number if scene.secret and sheet.get("kind") == "creature" else None
+    given = {field: value for field, value in sheet.items() if value or field in ("hp", "morale")}
+    scene.emit(CharacterCreated(character=who.id, secret=secret, **given))
+    enrol(scene, who)
+
+
+def stat_line_named(rules: Ruleset, kind: Kind, named: str | Creature) -> tuple[str | None, Creature]:
+    """A stat line with its pack id, which an inline one lacks. A creature's will do for a companion."""
+    if not isinstance(named, str):
+        rules.check_inline(named)
+        return None, named
+    from_creatures = kind == "creature" or (
+        rules.lookup("creatures", named) and not rules.lookup("companions", named)
+    )
+    section = "creatures" if from_creatures else "companions"
+    id = rules.find(section, named)
+    return id, rules.sections[section][id]
+
+
+def stats(id: str | None, line: Creature | None, **given: Any) -> dict[str, Any]:
+    """The sheet fields for a stat line, with any of `morale`, `armor` and `attack` given instead."""
+    armor, attack = given.get("armor"), given.get("attack")
+    armor = line.armor if armor is None and line else armor
+    attacks = (attack,) if attack is not None else line.attack if line else ()
+    return {
+        "template": id,
+        "template_definition": None if id else line,
+        "morale": line.morale if given.get("morale") is None and line else given.get("morale"),
+        "armor_die": parse(dice_text(armor)).text if armor else None,
+        "attack": tuple(parse(dice_text(dice)).text for dice in attacks),
+    }
+
+
+class AddCreature(Newcomer):
+    """Bring in creatures, from a pack or from their numbers. Players never see those numbers."""
+
+    action: Literal["add-creature"] = "add-creature"
+    name: Name | None = about("Its name. Left out: the pack's.", None)
+    creature: StatLine | None = names("creature", "A pack's creature, or an inline stat line.", default=None)
+    count: int = about("How many.", 1, ge=1, le=100)
+    hp: NumberOrDice | None = about("Its HP, as a number or dice.", None)
+    morale: int | None = about("2d6 above this fails.", None, ge=0, le=100)
+    armor: NumberOrDice | None = about("Its armor die.", None)
+    attack: NumberOrDice | None = about("Its damage dice.", None)
+    ids: list[Slug] | None = about("An id for each. Left out: made from the name.", None, max_length=100)
+
+
+@action(
+    "characters",
+    examples=(
+        {"creature": "goblin", "count": 3},
+        {"name": "Bog thing", "hp": 9, "morale": 8, "attack": "d6"},
+    ),
+)
+def add_creature(scene: Scene, command: AddCreature) -> None:
+    rules, named = scene.rules, command.creature
+    if named is None and command.hp is None:
+        if not (command.name and rules.lookup("creatures", command.name)):
+            raise Refused("invalid", "A creature needs `hp`, or a pack's `creature`.")
+        named = command.name
+    id, line = (None, None) if named is None else stat_line_named(rules, "creature", named)
+    if not (name := command.name or (line and line.name)):
+        raise Refused("invalid", "A creature needs a `name`.")
+    if command.ids and len(command.ids) != command.count:
+        raise Refused("invalid", f"`ids` must have one id for each of the {command.count} creature(s).")
+    if command.hp == 0:
+        raise Refused("invalid", "A creature needs at least 1 HP.")
+    hp = dice_text(command.hp or (line.hp if line else 1))
+    numbers = stats(id, line, morale=command.morale, armor=command.armor, attack=command.attack)
+    ids = command.ids or [command.id, *[None] * (command.count - 1)]
+    blanks = claim_ids(scene, [(each, command.id or name) for each in ids])
+    scene.pin(**({"id": blanks[0].id} if len(blanks) == 1 else {"ids": [who.id for who in blanks]}))
+    if id:
+        scene.pin(creature=id)
+    refs = refs_of(scene, command)
+    for who in blanks:
+        total = max(1, scene.roll("hp", hp, who, hidden=True))
+        number = who.id.removeprefix(f"{slug(command.id or name, 'character')}-")
+        shown = f"{name} {number}" if number.isdigit() and number != who.id else name
+        create(
+            scene,
+            who,
+            name=shown,
+            kind="creature",
+            hp=total,
+            max_hp=total,
+            notes=command.notes,
+            refs=refs,
+            **numbers,
+        )
+
+
+def wanted_companions(rules: Ruleset, who: Character) -> list[str]:
+    """The companions that a character's features bring, and that have no sheet yet."""
+    brought = (rules.features[id].companion for id in who.features if id in rules.features)
+    return [companion for companion in brought if companion and companion not in who.links]
+
+
+class CreateCompanion(Newcomer, OnCharacter):
+    """Give a character a companion: a new sheet from a pack, or an existing one, such as a hireling's."""
+
+    action: Literal["create-companion"] = "create-companion"
+    companion: StatLine | None = names(
+        "companion",
+        "A pack's companion, or an existing sheet. Left out: the one a feature brings.",
+        default=None,
+    )
+    name: Name | None = about("The new sheet's name. Left out: the pack's.", None)
+    sheet: Name | None = names(
+        "character", "An existing sheet, where a pack's companion shares its name.", default=None
+    )
+
+
+@action("characters", check=checking(require_alive), examples=({"character": "rex", "name": "Old Tooth"},))
+def create_companion(scene: Scene, command: CreateCompanion) -> None:
+    owner, rules, named = scene.character(command.character), scene.rules, command.companion
+    if command.sheet:
+        return _link(scene, owner, command.sheet)
+    if named is None:
+        if len(wanted := wanted_companions(rules, owner)) > 1:
+            raise Refused(
+                "ambiguous", f"The companion could be {listed(wanted, 'or')}.", "Name it as `companion`."
+            )
+        if not wanted:
+            raise Refused(
+                "invalid", f"No feature of {owner.name}'s needs a companion.", "Name one as `companion`."
+            )
+        named = wanted[0]
+    elif (
+        isinstance(named, str)
+        and not rules.lookup("companions", named)
+        and (sheet := _sheet_named(scene, named))
+    ):
+        return _link(scene, owner, sheet)
+    id, line = stat_line_named(rules, "companion", named)
+    if not (name := command.name or line.name):
+        raise Refused("invalid", "An inline companion needs a `name`.")
+    if id in rules.companions:
+        _require_free_slot(scene, owner, id or "")
+    [who] = claim_ids(scene, [(command.id, name)])
+    scene.pin(
+        id=who.id,
+        **({"companion": f"{'companions' if id in rules.companions else 'creatures'}.{id}"} if id else {}),
+    )
+    hp, refs = max(1, scene.roll("hp", str(line.hp), who)), refs_of(scene, command)
+    create(
+        scene,
+        who,
+        name=name,
+        kind="companion",
+        hp=hp,
+        max_hp=hp,
+        notes=command.notes,
+        refs=refs,
+        **stats(id, line),
+    )
+    return scene.emit(CompanionLinked(character=owner.id, slot=_slot(rules, who), companion=who.id))
+
+
+def _sheet_named(scene: Scene, name: str) -> str | None:
+    """The sheet that a name means, unless it is meant as a pack's creature or a misspelt companion."""
+    try:
+        return scene.world.find(name)
+    except Refused as refusal:
+        if refusal.code == "not-found":
+            return None
+        raise
+
+
+def _slot(rules: Ruleset, companion: Character) -> str:
+    return (
+        companion.template if companion.template and companion.template in rules.companions else companion.id
+    )
+
+
+def _require_free_slot(scene: Scene, owner: Character, slot: str) -> None:
+    if slot in owner.links and (held := scene.peek(owner.links[slot])).exists and held.status != "dead":
+        raise Refused("unavailable", f"{owner.name} already has {held.name}.")
+
+
+def _link(scene: Scene, owner: Character, id: str) -> None:
+    companion = scene.peek(id)
+    require_alive(scene, companion)
+    if id == owner.id:
+        raise Refused("invalid", f"{owner.name} cannot be their own companion.")
+    if companion.secret:
+        raise Refused("unavailable", "A creature that was brought in secretly cannot be a companion.")
+    _require_free_slot(scene, owner, slot := _slot(scene.rules, companion))
+    scene.pin(sheet=id, companion=None)
+    scene.emit(CompanionLinked(character=owner.id, slot=slot, companion=id))
+
+
+class Rename(OnCharacter):
+    """Give a character another name. The id stays the same."""
+
+    action: Literal["rename"] = "rename"
+    name: Name = about("The new name.")
+
+
+@action("characters", check=checking(), examples=({"character": "vatan", "name": "Vatan One-Eye"},))
+def rename(scene: Scene, command: Rename) -> None:
+    who = scene.character(command.character)
+    scene.emit(CharacterRenamed(character=who.id, name=command.name, was=who.name))
+    scene.emit(RosterRenamed(member=who.id, name=command.name))
+
+
+class Retire(OnCharacter):
+    """Take a character out of the party and off the clock. Their history stays."""
+
+    action: Literal["retire"] = "retire"
+
+
+@action("characters", check=checking(require_present), examples=({"character": "vatan"},))
+def retire(scene: Scene, command: Retire) -> None:
+    id, campaign = command.character, scene.campaign
+    if campaign.combat and id in campaign.combat.present:
+        scene.emit(CombatLeft(member=id))
+    scene.emit(CharacterRetired(character=id, at=campaign.seconds))
+    if id in campaign.roster:
+        scene.emit(RosterLeft(member=id))
+
+
+class Return(OnCharacter):
+    """Bring a retired character back. Their timers go on from where they stopped."""
+
+    action: Literal["return"] = "return"
+
+
+def _require_retired(scene: Scene, who: Character) -> None:
+    if not who.retired:
+        raise Refused("unavailable", f"{who.name} has not retired.")
+
+
+@action("characters", check=checking(_require_retired), examples=({"character": "vatan"},))
+def come_back(scene: Scene, command: Return) -> None:
+    who = scene.character(command.character)
+    scene.emit(CharacterReturned(character=who.id, at=scene.campaign.seconds))
+    enrol(scene, who)
+    if who.down and not scene.campaign.combat:
+        scene.emit(Recovered(character=who.id, hp=who.down.hp))
+    if not scene.campaign.combat:
+        renew_uses(scene, who, "fight")

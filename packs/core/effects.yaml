@@ -1,0 +1,33 @@
+effects:
+  clarity: {stacks: true, modifiers: [{to: roll, value: 4, once: true}]}
+  horn: {modifiers: [{to: success, rolls: noncombat, once: true}]}
+  grace:
+    stacks: true
+    modifiers:
+      - {to: roll, value: $amount, opt_in: grace-test, once: true}
+      - {to: damage, value: $amount, opt_in: grace-damage, once: true}
+  unseen:
+    modifiers: [{to: roll, rolls: [attack, defense], value: 6}]
+    triggers: [{when: damaged, steps: [{dispel: this}]}]
+
+  dizzy: {duration: 1 hour, flags: [no-powers]}
+  blessed: {duration: dawn, actions: [quick-rest]}
+  philtre: {modifiers: [{to: dr, rolls: presence, value: -2}]}
+  berserk: {duration: fight, modifiers: [{to: dr, rolls: defense, value: 2}], notes: Two attacks a round.}
+  sepsis: {duration: 10 minutes, triggers: [{when: expire, steps: [{kill: self}]}]}
+  aegis: {duration: 10 rounds, flags: [temporary-hp]}
+  daemon: {triggers: [{when: round, steps: [{damage: d4, to: self}]}]}
+  asleep: {flags: [cannot-act]}
+  paralysis: {flags: [cannot-act]}
+
+  # These only keep time. What they mean in play is the GM's.
+  blind: {}
+  confused: {}
+  telekinesis: {}
+  levitating: {}
+  bestial-speech: {}
+  false-dawn: {}
+  hermetic-step: {}
+  hallucinating: {}
+  vomiting: {}
+  spider-owl: {}
