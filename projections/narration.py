@@ -33,7 +33,8 @@ def narrate_ruling(ruling: Ruling) -> str:
     if ruling.pending:
         return _paused(ruling, ruling.pending)
     if ruling.result == VOID:
-        return f"{_sentence(subject_of(ruling))} is void after its dice were drawn. {ruling.data.get('refusal', '')}".strip()
+        cause = ruling.data.get("refusal", "")
+        return f"{_sentence(subject_of(ruling))} is void after its dice were drawn. {cause}".strip()
     return tell(ruling)
 
 

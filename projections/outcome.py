@@ -72,7 +72,7 @@ def outcome_fields(
     """`ruling` replaces the entry's first, where it has been ruled again."""
     ruling = ruling or entry.ruling or (entry.amends and entry.new_rulings.get(entry.amends)) or _NO_RULING
     day, seconds = divmod(entry.seconds, SECONDS_A_DAY)
-    fields = {
+    fields: dict[str, Any] = {
         "entry": entry.entry,
         "hash": hash,
         "action": entry.action,

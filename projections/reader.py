@@ -1,4 +1,4 @@
-"""A reader: one campaign at one head, as the GM or as a player may see it. Every projection reads through one."""
+"""One campaign at one head, as the GM or as a player may see it. Every projection reads through this."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""The reply to a command: its outcome, or its refusal with the sheets that a correction would have changed."""
+"""The reply to a command: its outcome, or its refusal with what a correction would have changed."""
 
 from ..domain.errors import Refused
 from ..domain.ledger.chain import GENESIS, entry_in, link_of

@@ -1,4 +1,4 @@
-"""The feed that subscribers follow: each entry with the sheets that it changed. An undo is no special case."""
+"""The feed that subscribers follow: each entry with the sheets that it changed."""
 
 from ..domain.model import Model
 from ..domain.world import subject

@@ -178,7 +178,7 @@ class Game:
         return all_actions(self.rules())
 
     def query(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        """A query in its JSON form, such as `{"query": "sheet", "character": "vatan"}`, and its JSON reply."""
+        """The JSON reply to a query such as `{"query": "sheet", "character": "vatan"}`."""
         from .queries import answer
 
         return answer(self, request)

@@ -75,7 +75,7 @@ class Ledger:
         note: str | None = None,
         paths: bool = True,
     ) -> Game:
-        """Start a campaign on the core pack and `packs`: shipped names, pack objects or, with `paths`, files."""
+        """Start a campaign on the core pack and `packs`: shipped names, dicts or, with `paths`, files."""
         from ..packs.loader import CORE
 
         new = validated(_NewCampaign, {"name": name, "by": by, "note": note}, "a new campaign")

@@ -1,4 +1,4 @@
-"""Copying a campaign out of a store and into one, as the bytes that were hashed, and rebuilding its caches."""
+"""Copying a campaign between stores, as the bytes that were hashed, and rebuilding its snapshots."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing

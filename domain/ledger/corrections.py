@@ -298,7 +298,8 @@ def _stopped_preview(occasion: Occasion, unfinished: Unfinished) -> Decision:
 
 def _lacking_a_die(occasion: Occasion, standings: Standings, unfinished: Unfinished) -> Refused:
     ruling = unfinished.ruling
-    needs = f"{differences.subject_of(ruling)} needs {listed(map(differences.named, (ruling.pending or Pending()).rolls))}"
+    rolls = listed(map(differences.named, (ruling.pending or Pending()).rolls))
+    needs = f"{differences.subject_of(ruling)} needs {rolls}"
     if occasion.caller.player and ruling.secret:
         needs = "a secret entry needs a roll"
     if paused := _paused_afterwards(occasion, standings):

@@ -5,7 +5,7 @@ It enforces that there are no free rolls: once a die is drawn there is a ruling,
 
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from pydantic_core import to_jsonable_python
 
@@ -40,7 +40,7 @@ class Call:
 def as_dict(sent: Command | Mapping[str, Any]) -> Mapping[str, Any]:
     if type(sent) is not dict and isinstance(sent, Command):
         return {**sent.model_dump(exclude_unset=True), "action": sent.action}
-    return sent
+    return cast(Mapping[str, Any], sent)
 
 
 def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
@@ -134,7 +134,7 @@ class Referee:
         boosts: Sequence[Boost] = (),
         admit: Callable[[Character], None] | None = None,
     ) -> tuple[Ruling, World]:
-        """The ruling of a call whose characters are resolved, and a fork of `world` with its events applied."""
+        """The ruling of a resolved call, and a fork of `world` with its events applied."""
         scene = Scene(world, self, supply, number, secret=secret, boosts=boosts, admit=admit)
         named = named_characters(call.action, call.parameters)
         for id in named:
@@ -150,9 +150,9 @@ class Referee:
                 raise
             scene.result, scene.data = VOID, {"refusal": refusal.message}
         command = {**call.parameters, **scene.pinned}
-        cast, watched, creatures, hp = _cast(scene)
+        names, watched, creatures, hp = _cast(scene)
         if pending and isinstance(created := command.get("id"), str):
-            cast[created] = command.get("name") or created
+            names[created] = command.get("name") or created
         secrets = {id: scene.peek(id).secret for id in creatures if secret or id not in named}
         ruling = Ruling(
             command=command,
@@ -163,7 +163,7 @@ class Referee:
             events=scene.events if finished else (),  # pyright: ignore[reportArgumentType]
             data={} if pending else scene.data,
             pending=pending,
-            cast=cast,
+            cast=names,
             watched=watched,
             creatures=creatures,
             unseen=self.journal.unseen(secrets, self.head) if secrets else (),
@@ -201,15 +201,15 @@ def hp_changes(scene: Scene) -> dict[str, tuple[int, int]]:
 def _cast(
     scene: Scene,
 ) -> tuple[dict[str, str], tuple[str, ...], tuple[str, ...], dict[str, tuple[int, int]]]:
-    cast: dict[str, str] = {}
+    names: dict[str, str] = {}
     watched: list[str] = []
     creatures: list[str] = []
     drafts = scene.world.drafts
     for id, who in scene.world.characters.items():
         if who.exists:
-            cast[id] = who.name
+            names[id] = who.name
             if id not in drafts:
                 watched.append(id)
             if who.kind == "creature":
                 creatures.append(id)
-    return cast, tuple(watched), tuple(creatures), hp_changes(scene)
+    return names, tuple(watched), tuple(creatures), hp_changes(scene)

@@ -1,7 +1,7 @@
 """Which entries are in force once a new correction is counted.
 
-A correction leaves marks on earlier entries: it retires, amends or keeps them. Retiring a correction lifts its
-marks, which may bring back others, whose marks then count again.
+A correction leaves marks on earlier entries: it retires, amends or keeps them. Retiring a correction lifts
+its marks, which may bring back others, whose marks then count again.
 """
 
 from collections.abc import Iterable

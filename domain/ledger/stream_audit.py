@@ -127,7 +127,7 @@ class StreamAudit:
                 streams.fold(store, stream, state, folded_to, row.originator_version)
                 folded_to, number = row.originator_version, streams.entry_of(row)
                 if streams.state_in(row, type(state)) != state:  # pyright: ignore[reportUnknownArgumentType]
-                    problem = f"The snapshot of {id or 'the campaign'} at entry {number} is not what its events give."
+                    problem = f"The snapshot of {id or 'the campaign'} at entry {number} is wrong."
                     raise Flaw(number, f"{problem} {_REBUILD}")
 
 

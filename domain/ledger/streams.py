@@ -1,7 +1,7 @@
 """The aggregates' streams: events and snapshots as rows, and folding them back into state.
 
-An event's version is its entry's number in the high bits and its order within the entry in the low ones. So it
-points to its entry, and the state at any entry is one range of one stream.
+An event's version is its entry's number in the high bits and its order within the entry in the low ones. So
+it points to its entry, and the state at any entry is one range of one stream.
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def event_row(stream: str, entry: int, order: int, event: Any) -> Row:
 
 
 @cache
-def _event_list() -> TypeAdapter[list[Event]]:
+def _event_list() -> TypeAdapter[list[Any]]:
     return TypeAdapter(list[AnyEvent])
 
 

@@ -151,7 +151,7 @@ class LedgerSupply:
         if self.recorded is not None:
             purpose = (wanted.character, wanted.name, wanted.sides, wanted.replaces)
             key = (*purpose, self._count(purpose))
-            roll, aside = self.recorded.get(key), self.set_aside and self.set_aside.get(key)
+            roll, aside = self.recorded.get(key), (self.set_aside or {}).get(key)
         if self.replacing and (faces := self._typed(self.replacing, wanted)):
             return faces, "table", self.entry
         if not roll and self.typed and (faces := self._typed(self.typed, wanted)):

@@ -1,4 +1,4 @@
-"""Which entry a correction is aimed at, where its command leaves that unsaid or names one that will not do."""
+"""Which entry, and which roll, a correction is aimed at."""
 
 from ..dice.roll import Roll
 from ..errors import Refused

@@ -1,0 +1,114 @@
+"""The oracle: a fresh campaign that is given only the surviving commands, through the public API.
+
+It never undoes, amends or inserts. A `spend` is sent straight after its target, as the one way to pay for it.
+"""
+
+import json
+import re
+
+from pydantic_core import to_jsonable_python
+
+from scvmledger import Ledger
+
+COPY_NUMBER = re.compile(r"@(\d+)")
+
+
+class CannotBeSent(Exception):
+    """A kept ruling is applied and not run, which no command can ask for."""
+
+
+def state(game, ids, at=None, *, snapshots=True, live=False):
+    """All that the campaign holds, as JSON values: more than the sheets show."""
+    reader = game.reader()
+    world = reader.world() if live else reader.journal.world(at or reader.head, snapshots=snapshots)
+    everyone = {id: who for id in sorted(ids) if (who := world.character(id)).exists}
+    plain = to_jsonable_python({"campaign": world.campaign, **everyone})
+    plain["campaign"]["roster order"] = list(world.campaign.roster)
+    return {
+        id: {name: value for name, value in each.items() if name != "version"} for id, each in plain.items()
+    }
+
+
+def unmarked(value):
+    """Without the numbers of secret entries, which the oracle plays in the open."""
+    if not isinstance(value, dict):
+        return value
+    return {name: unmarked(each) for name, each in value.items() if name != "secret"}
+
+
+def survivors(game, inserted):
+    """The finished actions in force, in their places. `inserted` maps each `before` to the entry it precedes."""
+
+    def place(number):
+        return (
+            (*place(inserted[number])[:-1], number, float("inf"))
+            if number in inserted
+            else (number, float("inf"))
+        )
+
+    history = game.reader().history
+    lines = [line for line in game.entries() if not line.undone and history.entry(line.entry).takes_effect]
+    return sorted(lines, key=lambda line: place(line.entry))
+
+
+def fresh_state(game, packs, inserted, ids):
+    """The state that `game` ought to be in."""
+    history, numbers = game.reader().history, {}
+
+    def renumbered(value, mapping):
+        return json.loads(COPY_NUMBER.sub(lambda found: f"@{mapping[int(found[1])]}", json.dumps(value)))
+
+    with Ledger(":memory:") as ledger:
+        fresh = ledger.create(game.name, packs)
+        for line in survivors(game, inserted):
+            if line.kept:
+                raise CannotBeSent
+            command = renumbered(line.command, numbers)
+            if "packs" in command:
+                command["packs"] = [
+                    json.loads(history.journal.shelf.content(hash)) for hash in command["packs"]
+                ]
+            numbers[line.entry] = _play(fresh, command, line, history.ruling(line.entry).boosts)
+        return renumbered(state(fresh, ids), {new: old for old, new in numbers.items()})
+
+
+def _play(fresh, command, line, boosts):
+    dice, answers = {}, {}
+    for roll in line.rolls:
+        if not roll.replaces:
+            dice.setdefault(f"{roll.character}.{roll.name}" if roll.character else roll.name, []).extend(
+                roll.faces
+            )
+    for choice in line.choices:
+        answers.setdefault(f"{choice.character}.{choice.question}", []).append(choice.answer)
+    if boosts or all(len(set(each)) == 1 for each in answers.values()):
+        outcome = fresh.do(
+            {**command, "dice": dice, "answers": {key: each[0] for key, each in answers.items()}}
+        )
+    else:
+        outcome = fresh.do({**command, "dice": dice, "ask": ["choices"]})
+    while pending := outcome.pending:
+        answer = answers[f"{pending.character}.{pending.question}"].pop(0)
+        outcome = fresh.do({"action": "answer", "answers": {pending.question: answer}})
+    number = outcome.entry
+    for boost in boosts:
+        spend = {"action": "spend", "character": boost.character, "use": boost.use, "entry": number}
+        if boost.kind == "reroll":
+            again = [
+                roll for roll in line.rolls if (roll.replaces, roll.character) == (boost.roll, boost.roller)
+            ]
+            same = [each for each in boosts if (each.roll, each.roller) == (boost.roll, boost.roller)]
+            faces = again[same.index(boost)].faces if same.index(boost) < len(again) else None
+            spend |= {
+                "roll": f"{boost.roller}.{boost.roll}" if boost.roller else boost.roll,
+                "dice": faces and {"reroll": faces},
+            }
+        outcome = fresh.do(spend)
+    assert (outcome.result, _faces(outcome)) == (line.result, _faces(line)), (
+        f"entry {line.entry}: {line.text}"
+    )
+    return number
+
+
+def _faces(outcome):
+    return [(roll.character, roll.name, roll.faces) for roll in outcome.rolls]

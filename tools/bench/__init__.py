@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m scvmledger.tools.bench` prints each figure beside its baseline from the same run."""

@@ -1,0 +1,58 @@
+"""The baseline: what an integrator would otherwise write with the `eventsourcing` library's own recipe.
+
+A declarative aggregate with a ten-item inventory, the default mapper, the aggregate cache on, and SQLite with
+the same durability. An action saves three events and runs no rules.
+"""
+
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.application import Application
+from eventsourcing.domain import Aggregate, event
+
+EVENTS_AN_ACTION = 3
+
+
+class Scvm(Aggregate):
+    @event("Created")
+    def __init__(self, name: str, inventory: list[dict[str, Any]]) -> None:
+        self.name = name
+        self.inventory = inventory
+        self.hp = self.omens = 0
+
+    @event("OmenSpent")
+    def spend_omen(self, use: str) -> None:
+        self.omens -= 1
+
+    @event("DamageTaken")
+    def take_damage(self, damage: int, lost: int) -> None:
+        self.hp -= lost
+
+    @event("ArmorTierLost")
+    def lose_tier(self, slot: int) -> None:
+        self.inventory[slot]["tiers_lost"] += 1
+
+
+class Recipe:
+    def __init__(self, file: Path, *, cached: bool = True) -> None:
+        settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(file)}
+        self.application = Application[UUID]({**settings, "AGGREGATE_CACHE_MAXSIZE": "100" if cached else ""})
+
+    def create(self) -> UUID:
+        items = [{"name": f"item {n}", "quantity": 1, "equipped": False, "tiers_lost": 0} for n in range(10)]
+        scvm = Scvm("Vatan", items)
+        self.application.save(scvm)
+        return scvm.id
+
+    def act(self, id: UUID) -> None:
+        scvm: Scvm = self.application.repository.get(id)
+        scvm.spend_omen("ward")
+        scvm.take_damage(5, 3)
+        scvm.lose_tier(0)
+        self.application.save(scvm)
+
+    def rebuild(self, id: UUID) -> int:
+        """Load the aggregate from its events, and give how many there were."""
+        scvm: Scvm = self.application.repository.get(id)
+        return scvm.version
