@@ -1,0 +1,128 @@
+"""What every subcommand stands on: the open ledger, the shared options, and output that is safe to show.
+
+A subcommand is a plain click command under `@pass_context`. The root group gives it `--ledger`, `--campaign`
+and `--json`, reports any `Refused` that it raises, and closes the ledger.
+"""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import click
+from pydantic_core import to_json
+
+from ..game import Game
+from ..ledger import Ledger
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+DEFAULT_LEDGER = "campaign.scvm"
+# Control codes, line separators, overrides of the writing direction, and bytes that were not text.
+_CONTROLS = "\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_UNSAFE = re.compile(f"[\x00-\x09\x0b-\x1f{_CONTROLS}]")
+_UNSAFE_IN_JSON = re.compile(f"[{_CONTROLS}]")
+_BREAKS = re.compile(r"\r\n|[\t\n]")
+
+
+def safe(text: object) -> str:
+    """Text on one line, with nothing in it that a terminal would obey."""
+    return _UNSAFE.sub("\ufffd", _BREAKS.sub(" ", str(text)))
+
+
+def json_line(value: Any) -> bytes:
+    """Models and plain values as one line of UTF-8 JSON, whatever the terminal's encoding."""
+    text = _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", to_json(value).decode())
+    return f"{text}\n".encode()
+
+
+def examples(*lines: str) -> str:
+    """A command's `epilog`."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+class Context:
+    """One run of `scvm`. The ledger is opened when it is first used."""
+
+    def __init__(self) -> None:
+        self.location = os.environ.get("SCVM_LEDGER") or DEFAULT_LEDGER
+        self.campaign: str | None = os.environ.get("SCVM_CAMPAIGN") or None
+        self.json = False
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.location)
+
+    @cached_property
+    def game(self) -> Game:
+        return self.ledger.campaign(self.campaign)
+
+    def close(self) -> None:
+        if "ledger" in vars(self):
+            self.ledger.close()
+
+    def print_json(self, *values: Any) -> None:
+        """One line for each value, flushed at once."""
+        sys.stdout.buffer.writelines(map(json_line, values))
+        sys.stdout.buffer.flush()
+
+    def say(self, *parts: str | tuple[str, str], err: bool = False) -> None:
+        """One line of text. A part may be `(text, style)`, with a colour, `bold` and `dim` as its words."""
+        click.echo("".join(map(_styled, parts)), err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+    @cached_property
+    def console(self) -> "Console":
+        return _console(stderr=False)
+
+    def show(self, *renderables: "RenderableType") -> None:
+        """Print Rich's tables and text. No string is read as markup, and no control code gets through."""
+        from rich.segment import Segment, Segments
+
+        for renderable in renderables:
+            segments = (
+                Segment(_UNSAFE.sub("\ufffd", segment.text), segment.style)
+                for segment in self.console.render(renderable)
+            )
+            self.console.print(Segments(segments), crop=False)
+
+    @contextmanager
+    def progress(self, label: str) -> Generator[Callable[..., None]]:
+        """A bar on a terminal's standard error, moved by `(done, total)` or `(stage, done, total)`."""
+        if not sys.stderr.isatty():
+            yield lambda *_: None
+            return
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+        console = _console(stderr=True)
+        with Progress(
+            *columns, TimeRemainingColumn(), console=console, transient=True, redirect_stdout=False
+        ) as bar:
+            task = bar.add_task(safe(label), total=None)
+
+            def advance(*report: Any) -> None:
+                *stage, done, total = report
+                bar.update(task, description=safe(*stage or [label]), completed=done, total=total or None)
+
+            yield advance
+
+
+pass_context = click.make_pass_decorator(Context, ensure=True)
+
+
+def _styled(part: str | tuple[str, str]) -> str:
+    if isinstance(part, str):
+        return safe(part)
+    words = part[1].split()
+    colour = next((word for word in words if word not in ("bold", "dim")), None)
+    return click.style(safe(part[0]), fg=colour, bold="bold" in words or None, dim="dim" in words or None)
+
+
+def _console(stderr: bool) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
