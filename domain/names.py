@@ -14,7 +14,7 @@ _SLUG_LENGTH = 60
 
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
-    """The form in which names are compared: `Old Sigûrd's Sling` is `old-sigurds-sling`."""
+    """The form in which names are compared: `Sigûrd's Old Hat` is `sigurds-old-hat`."""
     plain = _DROPPED.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_UNACCENTED)
     return "-".join(_WORDS.findall(plain)) or plain.strip()
 

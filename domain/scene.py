@@ -77,7 +77,7 @@ class Scene:
         self.chained = 0  # triggers that the outermost of them has set off
         self._supply = supply
         self._admit = admit
-        self._cancels_used = 0
+        self.used_boosts: list[Boost] = []
         self._new_ids: list[str] = []
         self._copies: dict[str, int] = {}
         self._positions: dict[tuple[str | None, str, bool], int] = {}
@@ -113,7 +113,7 @@ class Scene:
         return self._new_ids[-1]
 
     def new_copy_id(self, stem: str) -> str:
-        """An id for an item or effect, such as `sword@12`. It is the same whenever this action is replayed."""
+        """An id for an item or effect, such as `rope@12`. It is the same whenever this action is replayed."""
         count = self._copies[stem] = self._copies.get(stem, 0) + 1
         return f"{stem}@{self.number}" if count == 1 else f"{stem}@{self.number}.{count}"
 
@@ -136,6 +136,7 @@ class Scene:
             for boost in self.boosts:
                 if (boost.roll, boost.roller, boost.occurrence) == (name, roll.character, earlier - 1):
                     roll = self._roll("reroll", expression, who, hidden, name)
+                    self.used_boosts.append(boost)
         return roll
 
     def _roll(self, name: str, text: str, who: Character | None, hidden: bool, replaces: str | None) -> Roll:
@@ -185,10 +186,11 @@ class Scene:
 
     def cancelled(self) -> bool:
         """Whether a `spend` cancels the crit or fumble just rolled. Each one cancels one."""
-        if self._cancels_used == sum(boost.kind == "cancel" for boost in self.boosts):
-            return False
-        self._cancels_used += 1
-        return True
+        for boost in self.boosts:
+            if boost.kind == "cancel" and boost not in self.used_boosts:
+                self.used_boosts.append(boost)
+                return True
+        return False
 
     def record(self, test: Test) -> None:
         """Record a finished test. The first one gives the action its result."""

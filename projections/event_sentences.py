@@ -49,8 +49,8 @@ def _created(event: lives.CharacterCreated) -> str:
 
 
 def _damaged(event: wounds.DamageTaken) -> str:
-    reduced = f", {reductions(event)}" if reductions(event) else ""
-    return f"takes {event.damage} from {event.cause}{reduced}, and loses {event.lost or 'no'} HP"
+    reduced = f" [{event.damage}, {reductions(event)}]" if reductions(event) else ""
+    return f"loses {event.lost or 'no'} HP to {event.cause}{reduced}"
 
 
 def stack(name: str, quantity: int | None) -> str:
@@ -72,7 +72,7 @@ def _applied(event: effects.EffectApplied) -> str:
     held = event.effect
     until = {"dawn": " until dawn", "fight": " for the fight"}.get(held.unit or "", "")
     lasts = f" for {counted(event.lasts, held.unit)}" if event.lasts and held.unit else until
-    return f"is under {held.name}{'' if held.amount is None else f' ({held.amount})'}{lasts}"
+    return f"gets {held.name}{'' if held.amount is None else f' ({held.amount})'}{lasts}"
 
 
 def _edited(event: lives.SheetEdited) -> str:
@@ -117,29 +117,31 @@ PREDICATES: dict[str, Callable[[Any], str]] = {
     "SheetCorrected": lambda e: f"is corrected: {listed(map(spoken, e.changes)) or 'no visible change'}",
     "DamageTaken": _damaged,
     "Healed": lambda e: f"heals {e.gained} HP" + (f" of {e.amount}" if e.gained < e.amount else ""),
-    "BrokenRollOwed": lambda e: "is broken, and must roll",
+    "BrokenRollOwed": lambda e: "must roll broken",
     "BrokenRolled": lambda e: f"rolls {e.result} on the broken table",
     "Maimed": lambda e: f"loses {'an' if e.injury[0] in 'aeiou' else 'a'} {e.injury}",
-    "KnockedDown": lambda e: f"is down for {counted(e.rounds, 'round')}, and will get up with {e.hp} HP",
+    "KnockedDown": lambda e: f"will get up in {counted(e.rounds, 'round')} with {e.hp} HP",
     "StayedDown": lambda e: f"is down for {counted(e.left, 'more round')}",
     "Recovered": lambda e: f"gets up with {e.hp} HP",
     "HemorrhageStarted": lambda e: f"will bleed to death in {counted(e.hours, 'hour')}",
-    "HemorrhageTicked": lambda e: f"bleeds, with {counted(e.left, 'hour')} left" if e.left else "bleeds out",
+    "HemorrhageTicked": lambda e: f"has {counted(e.left, 'hour')} left to live" if e.left else "bleeds out",
     "HemorrhageStopped": lambda e: "stops bleeding",
-    "Died": lambda e: "dies" if e.cause in ("wounds", "unknown") else f"dies ({e.cause})",
-    "DeathPrevented": lambda e: "cheats death, with 1 HP",
+    "Died": lambda e: "dies" if e.cause in ("wounds", "hemorrhage", "unknown") else f"dies ({e.cause})",
+    "DeathPrevented": lambda e: "cheats death at 1 HP",
     "Revived": lambda e: "is not dead after all",
     "Infected": lambda e: "is infected",
     "InfectionCured": lambda e: "is cured of infection",
-    "HungerEnded": lambda e: "eats, and is no longer starving",
-    "WentHungry": lambda e: f"has had no food for {counted(e.days, 'day')}",
+    "HungerEnded": lambda e: "is no longer starving",
+    "WentHungry": lambda e: f"goes hungry (day {e.days})",
     "OmenSpent": lambda e: f"spends 1 from {spoken(e.pool)} ({spoken(e.use)})",
     "PowerSpent": lambda e: f"spends a power use on {e.name}",
     "PoolRenewed": lambda e: f"has {spoken(e.pool)} {e.total}",
     "PoolChanged": _pool_change,
     "PoolRemoved": lambda e: f"no longer has {spoken(e.pool)}",
     "CounterChanged": lambda e: f"has {e.name} {signed(e.change)}",
-    "UseCounted": lambda e: f"has used {e.used} of {e.of} this {e.per}",
+    "UseCounted": lambda e: (
+        f"has {counted(e.of - e.used, 'use')} left {'today' if e.per == 'day' else 'this fight'}"
+    ),
     "UsesRenewed": lambda e: f"has the {e.per}'s uses back",
     "FollowUpOffered": lambda e: f"may {spoken(e.action)}",
     "FollowUpClosed": lambda e: f"is done with {spoken(e.action)}",
@@ -161,7 +163,7 @@ PREDICATES: dict[str, Callable[[Any], str]] = {
     "EffectApplied": _applied,
     "EffectTicked": lambda e: f"has {counted(e.left, 'round')} of {e.name} left",
     "TemporaryHpLost": lambda e: f"loses {e.amount} temporary HP from {e.name}",
-    "EffectEnded": lambda e: f"is no longer under {e.name}",
+    "EffectEnded": lambda e: f"no longer has {e.name}",
 }
 
 

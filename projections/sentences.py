@@ -16,7 +16,7 @@ from ..domain.events.wounds import DamageTaken, Healed
 from ..domain.names import listed
 from ..domain.ruling import Ruling, Test
 from ..domain.world import subject
-from .event_sentences import PREDICATES, figure, reductions, signed, span, spoken, stack, tell_event
+from .event_sentences import PREDICATES, counted, figure, reductions, signed, span, spoken, stack, tell_event
 
 __all__ = ["tell", "tell_event"]
 
@@ -36,7 +36,9 @@ _TOLD_ELSEWHERE = frozenset(
     {"name", "weapon", "damage", "multiplier", "maximum", "damage_modifiers", "modifiers", "total", "lookups"}
     | {"unit", "hours", "injury", "rounds", "restored", "healing", "quantity", "left_out", "no_healing"}
 )
+_SHARED_VERBS = ("has", "gains", "loses")  # said once for clauses in a row
 _DAWNS_IN_FULL = 2
+_MOST_TOLD = 60
 
 
 def tell(ruling: Ruling) -> str:
@@ -156,7 +158,8 @@ class _Telling:
         sum_up = " ".join(steps) + (f" = {total}" if len(steps) > 1 else "") if steps else f"{total} damage"
         landed = next((e for e in self.events if isinstance(e, DamageTaken) and e.damage == total), None)
         if landed is None:
-            return f"{sum_up}{' damage' if steps else ''}."
+            stopped = any(vars(event)["type"] == "ShieldSacrificed" for event in self.events)
+            return f"{sum_up} damage." if steps else None if stopped else f"{sum_up}."
         self.events.remove(landed)
         named = landed.character != self.actor or self.action != "defend"
         victim = f"{self.name(landed.character)} " if named else ""
@@ -172,14 +175,11 @@ class _Telling:
     def findings(self) -> Iterator[str]:
         """What the rules reported, and left to the table."""
         data = self.data
+        applied = any(vars(event)["type"] == "EffectApplied" for event in self.events)
         found = [
-            spoken(key) if value is True else f"{spoken(key)} {value}"
+            self.finding(key, value)
             for key, value in data.items()
-            if key not in _TOLD_ELSEWHERE and value is not False
-        ]
-        found = [
-            f"{each} {data['unit']}" if each.startswith("duration") and "unit" in data else each
-            for each in found
+            if key not in _TOLD_ELSEWHERE and value is not False and not (key == "duration" and applied)
         ]
         if found:
             line = ", ".join(found)
@@ -194,9 +194,19 @@ class _Telling:
         if "no_healing" in data:
             yield f"Nothing heals: {data['no_healing']}."
 
+    def finding(self, key: str, value: object) -> str:
+        if value is True:
+            return spoken(key)
+        if not isinstance(value, int):
+            return f"{spoken(key)}: {value}"
+        dice = "".join(f"{roll.expression} " for roll in self.rolls(key)[:1] if roll.total == value)
+        number = counted(value, self.data["unit"]) if key == "duration" and "unit" in self.data else value
+        return f"{spoken(key)} {dice}{number}"
+
     def consequences(self) -> Iterator[str]:
         """The events, with those in a row on one character joined into one sentence."""
-        for id, run in groupby(list(self.events), subject):
+        untold = len(self.events) - _MOST_TOLD
+        for id, run in groupby(self.events[:_MOST_TOLD], subject):
             clauses: list[str] = []
             for event in run:
                 self.events.remove(event)
@@ -209,10 +219,17 @@ class _Telling:
                 told = tell_event(event, self.ruling.cast)
                 yield told.removeprefix(f"{self.name(id)}'s ") if own_armor else told
             yield from self.sentence(id, clauses)
+        if untold > 0:
+            yield f"And {counted(untold, 'more event')}."
 
     def sentence(self, id: str | None, clauses: list[str]) -> Iterator[str]:
         if clauses:
-            yield f"{self.name(id)} {listed(clauses)}."
+            verbs = ["", *(clause.partition(" ")[0] for clause in clauses)]
+            short = (
+                c.removeprefix(f"{v} ") if v in _SHARED_VERBS else c
+                for v, c in zip(verbs, clauses, strict=False)
+            )
+            yield f"{self.name(id)} {listed(short)}."
             clauses.clear()
 
     def roll(self) -> str:

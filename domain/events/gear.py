@@ -1,17 +1,21 @@
 """What happens to an inventory and a purse."""
 
+import re
 from typing import Literal
 
 from ..character import Character, Copy
 from ..pack.values import about
 from .base import CharacterEvent
 
-_ARMOR_DICE = {"d12": "d10", "d10": "d8", "d8": "d6", "d6": "d4", "d4": "d2", "d3": "d2"}
+_DIE = re.compile(r"d([0-9]+)")
+_ARMOR_DICE = (12, 10, 8, 6, 4, 2)
 
 
 def worn_down(die: str) -> str | None:
     """A creature's armor die after a crit."""
-    return _ARMOR_DICE.get(die.removeprefix("1"))
+    found = _DIE.search(die)
+    smaller = found and next((sides for sides in _ARMOR_DICE if sides < int(found[1])), None)
+    return _DIE.sub(f"d{smaller}", die, count=1) if smaller else None
 
 
 class ItemGained(CharacterEvent):

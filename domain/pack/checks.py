@@ -71,6 +71,8 @@ class Checker:
             if id in BUILT_IN_ACTIONS:
                 self.note(("actions", id), f"{id!r} is a built-in action.", "Give it another id.")
             self.script(("actions", id, "steps"), action.steps, ())
+        for id in rules.effects:
+            self.loop(id)
         for id, table in rules.tables.items():
             self.table(id, table)
         for section in ("pools", "counters"):
@@ -150,6 +152,10 @@ class Checker:
 
     def item(self, path: Path, item: Item) -> None:
         self.known((*path, "like"), item.like, self.rules.items, "item")
+        if path[:1] == ("items",) and len(path) == 2 and item.like in self.rules.items:
+            order = list(self.rules.items)
+            if order.index(item.like) >= order.index(str(path[1])):
+                self.note((*path, "like"), f"{item.like!r} must be defined before what is like it.")
         needed = {"weapon": "damage", "armor": "tier", "ammo": "kind", "scroll": "kind"}.get(item.type)
         if needed and not getattr(item, needed):
             self.note(path, f"An item of type {item.type} needs `{needed}`.")
@@ -189,6 +195,8 @@ class Checker:
             for field in ("duration", "expires"):
                 if duration := step.__dict__.get(field):
                     self.variables((*path, index, field), lasting(duration).amount, named)
+            if (expires := step.__dict__.get("expires")) and lasting(expires).unit == "fight":
+                self.note((*path, index, "expires"), "An item expires by the clock, and not with a fight.")
             if name := step.__dict__.get("name"):
                 named.add(name)
             if (whom := reach(step)) not in GROUPS:
@@ -234,6 +242,25 @@ class Checker:
                 self.known(path, step.learn, [*rules.features, "next"], "feature")
             case _:
                 pass
+
+    def loop(self, id: str) -> None:
+        """An effect whose triggers lead to applying it again would never let the clock rest."""
+        seen: set[str] = set()
+        waiting = [self.rules.effects[id]]
+        while waiting:
+            for step in (each for trigger in waiting.pop().triggers for each in every_step(trigger.steps)):
+                if not isinstance(step, ApplyStep):
+                    continue
+                if isinstance(step.apply, Effect):
+                    waiting.append(step.apply)
+                elif step.apply in self.rules.effects and step.apply not in seen:
+                    seen.add(step.apply)
+                    waiting.append(self.rules.effects[step.apply])
+        if id in seen:
+            hint = "For something that recurs, use a `round` or `dawn` trigger."
+            self.note(
+                ("effects", id, "triggers"), "Its triggers lead to applying it again, without end.", hint
+            )
 
     def grant(self, path: Path, grant: str | Grant | None) -> None:
         if isinstance(grant, Grant):

@@ -38,7 +38,7 @@ _MOST = 2000
 
 
 class Pack(Model):
-    """An id that an earlier pack defined changes only the fields given here, and null removes it."""
+    """An id that an earlier pack defined changes only in the fields given; null removes it for good."""
 
     schema_version: Annotated[Literal[1], Field(alias="schema")] = about("The version of this format.", 1)
     id: Id = about("What campaigns and other packs call it.")

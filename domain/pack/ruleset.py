@@ -49,6 +49,7 @@ class Ruleset:
         self.language = language
         self.settings, self.creation = Settings(), Creation()
         self.origins: dict[tuple[str, str], str] = {}  # the last pack to touch each definition
+        self.in_force: dict[str, tuple[object, list[Any]]] = {}  # the rules' memo of each character's traits
         self._languages: dict[str, Ruleset] = {language: self}
         self._text: dict[str, str] = {}
         self._indexes: dict[str, dict[str, list[str]]] = {}
@@ -125,6 +126,7 @@ class Ruleset:
     def _merged(self) -> dict[str, dict[str, Any]]:
         sections: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
         translated: dict[str, str] = {}
+        removed: set[tuple[str, str]] = set()
         for pack in self.packs:
             if pack.settings:
                 self.settings = patched(self.settings, pack.settings)
@@ -133,8 +135,9 @@ class Ruleset:
                 self.origins["creation", ""] = pack.id
             for section, id, definition in _definitions(pack):
                 self.origins[section, id] = pack.id
-                if definition is None:
+                if definition is None or (section, id) in removed:
                     sections[section].pop(id, None)
+                    removed.add((section, id))
                     continue
                 if definition.name:
                     self._text[f"{section}.{id}"] = definition.name

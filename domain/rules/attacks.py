@@ -16,7 +16,7 @@ from ..pack.values import about
 from ..ruling import Result
 from ..scene import Scene
 from .guards import NumberOrDice, checking, dice_text, living, require_able
-from .inventory import about_copy, find_copy, matching_copies, only_copy
+from .inventory import about_copy, find_copy, matching_copies, only_copy, take_away
 from .luck import pool_for, price, spend_point
 from .tests import DEFENSE, NORMAL_DR, Attempt, Testing, Trial, attempt_of, make_test, passed, tagged, use_up
 from .traits import bonuses, item_of, sources, stat_line, worn
@@ -229,7 +229,7 @@ def _check_attack(scene: Scene, command: Any) -> None:
     check=_check_attack,
     examples=(
         {"character": "vatan", "target": "goblin"},
-        {"character": "urm", "weapon": "knife", "omen": True},
+        {"character": "urm", "omen": True},
     ),
 )
 def attack(scene: Scene, command: Attack) -> None:
@@ -243,6 +243,8 @@ def attack(scene: Scene, command: Attack) -> None:
     scene.data["weapon"] = weapon.name
     spend_ammunition(scene, who, weapon)
     strike(scene, who, target, Blow(trial, str(weapon.damage), weapon.name or "", weapon.crit), attempt)
+    if "consumable" in weapon.flags and who.carried(copy.id):
+        take_away(scene, who, copy, "used", 1)
 
 
 class Defend(Testing):

@@ -30,6 +30,7 @@ from .wounds import hurt, kill
 ROUND = SECONDS["rounds"]
 MOST_DAYS = 366
 _MOST_DAWN_ROLLS = 20_000  # days times characters
+_MOST_EVENTS = 200_000  # where triggers keep each other going, the clock stops short and says so
 _DAYS_BEFORE_HUNGER_HURTS = 2
 
 Meal = bool | Literal["rations"]
@@ -45,6 +46,9 @@ def pass_time(scene: Scene, seconds: int, meals: Mapping[str, Meal] | None = Non
     everyone, counting = in_play(scene), scene.campaign.combat is None
     end = scene.campaign.seconds + seconds
     while (now := scene.campaign.seconds) < end:
+        if len(scene.events) > _MOST_EVENTS:
+            scene.data["stopped_early"] = True
+            return
         dawn = scene.campaign.next_dawn
         due = min([end, dawn, *(moment for who in everyone for moment in _timers(scene, who, counting))])
         step = max(ROUND, due - now)

@@ -158,16 +158,14 @@ class _Outfitting:
 
     def features(self) -> None:
         scene, who = self.scene, self.who
-        for pick in range(1, self.of_class.picks + 1):
-            options = [id for id in self.rules.features_of(who.class_id) if id not in who.features]
-            if not options:
-                return
+        table, picked = self.rules.features_of(who.class_id), list[str]()
+        for pick in range(1, min(self.of_class.picks, len(table)) + 1):
+            options = [id for id in table if id not in picked]
             id = options[scene.roll("feature", f"d{len(options)}", who) - 1]
-            learn(
-                scene,
-                who,
-                pick_feature(scene, who, _numbered("feature", pick), id, options) if self.guided else id,
+            picked.append(
+                pick_feature(scene, who, _numbered("feature", pick), id, options) if self.guided else id
             )
+        learn(scene, who, *picked)
 
 
 class GetBetter(OnCharacter):

@@ -23,6 +23,7 @@ from .triggers import fire_source
 
 INFECTION, HEMORRHAGE = "infection", "hemorrhage"
 _MOST_ROUNDS = 1000
+_MOST_EFFECTS = 100
 EffectOrInline = Annotated[
     Annotated[Name, Tag("name")] | Annotated[Effect, Tag("inline")], Discriminator(name_or_inline)
 ]
@@ -72,7 +73,7 @@ def put_effect(scene: Scene, who: Character, effect: str | Effect, term: Term | 
         if not who.infected and not flagged(scene.rules, who, "never-infected"):
             scene.emit(Infected(character=who.id))
         return
-    if term and timed and term.length <= 0:
+    if (term and timed and term.length <= 0) or len(who.effects) >= _MOST_EFFECTS:
         return
     if isinstance(effect, str):
         id, name, inline = effect, scene.rules.effects[effect].name or effect, None
@@ -148,6 +149,8 @@ def apply(scene: Scene, command: Apply) -> None:
     dice = None if command.amount is None else dice_text(command.amount)
     if isinstance(effect, str):
         scene.pin(effect=effect)
+    if len(who.effects) >= _MOST_EFFECTS:
+        raise Refused("too-large", f"{who.name} is under {_MOST_EFFECTS} effects already.", "`dispel` some.")
     if effect == INFECTION and command.duration:
         raise Refused(
             "invalid", "An infection has no duration.", "It lasts until it is treated or dispelled."

@@ -1,6 +1,6 @@
 """Gear and silver: gaining, losing, handing over, trading, equipping and mending."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from ..character import Character, Copy
 from ..commands import Refs, action, names
@@ -13,6 +13,7 @@ from ..pack.ruleset import stem
 from ..pack.values import LARGEST, Count, about
 from ..scene import Scene
 from .guards import (
+    Check,
     NumberOrDice,
     OnCharacter,
     checking,
@@ -24,6 +25,7 @@ from .guards import (
     require_present,
 )
 from .inventory import (
+    Goods,
     ItemOrInline,
     about_copy,
     find_copy,
@@ -38,6 +40,8 @@ from .inventory import (
 from .limits import count_use, require_use_left
 from .traits import item_of
 from .using import require_gear
+
+_MOST_KEPT_APART = 20
 
 
 def _require_silver(who: Character, amount: int) -> None:
@@ -66,6 +70,13 @@ def _carried(scene: Scene, who: Character, name: str, quantity: int | None) -> C
     require_quantity(scene.rules, who, copy, quantity)
     scene.pin(item=copy.id)
     return copy
+
+
+def _acquire(scene: Scene, who: Character, goods: Goods, quantity: int, refs: Refs | None = None) -> None:
+    """Things with charges of their own get an entry each."""
+    apart = goods.item.uses is not None and quantity <= _MOST_KEPT_APART
+    for count in [1] * quantity if apart else [quantity]:
+        stow(scene, who, new_copy(scene, who, goods, quantity=count, refs=refs))
 
 
 def _listed_price(item: Item) -> tuple[int, int]:
@@ -106,7 +117,7 @@ def gain(scene: Scene, command: Gain) -> None:
         if refs := command.item_refs or command.refs:
             scene.pin(item_refs=refs)
         count = max(0, scene.roll("quantity", quantity, who))
-        stow(scene, who, new_copy(scene, who, goods, quantity=count, refs=refs or None))
+        _acquire(scene, who, goods, count, refs or None)
     _earn(scene, who, scene.roll("silver", silver, who))
 
 
@@ -193,7 +204,7 @@ def buy(scene: Scene, command: Buy) -> None:
     scene.data["name"] = goods.item.name
     if goods.item.type != "service":
         quantity = command.quantity or max(1, scene.roll("quantity", str(goods.item.bundle), who))
-        stow(scene, who, new_copy(scene, who, goods, quantity=quantity))
+        _acquire(scene, who, goods, quantity)
 
 
 class Sell(OnCharacter):
@@ -228,9 +239,20 @@ class Equip(OnCharacter):
     item: Name = names("item", "The item.")
 
 
-@action(
-    "gear", check=checking(require_able, require_gear), examples=({"character": "vatan", "item": "shield"},)
-)
+def _could_change_to(equipped: bool) -> Check:
+    """A named item gets its own, more exact refusal from the rule."""
+
+    def check(scene: Scene, command: Any) -> None:
+        who = scene.peek(command.character)
+        require_able(scene, who)
+        others = (copy for copy in who.inventory if copy.equipped != equipped)
+        if command.item is None and not any(item_of(scene.rules, copy).type in WORN for copy in others):
+            raise Refused("unavailable", f"{who.name} has nothing to {'put on' if equipped else 'take off'}.")
+
+    return check
+
+
+@action("gear", check=_could_change_to(True), examples=({"character": "vatan", "item": "shield"},))
 def equip(scene: Scene, command: Equip) -> None:
     who, rules = scene.character(command.character), scene.rules
     copy = find_copy(rules, who, command.item, lambda each: not each.equipped and not each.broken)
@@ -253,9 +275,7 @@ class Unequip(OnCharacter):
     item: Name = names("item", "The item.")
 
 
-@action(
-    "gear", check=checking(require_able, require_gear), examples=({"character": "vatan", "item": "shield"},)
-)
+@action("gear", check=_could_change_to(False), examples=({"character": "vatan", "item": "shield"},))
 def unequip(scene: Scene, command: Unequip) -> None:
     who = scene.character(command.character)
     copy = find_copy(scene.rules, who, command.item, lambda each: each.equipped)

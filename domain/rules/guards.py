@@ -64,7 +64,9 @@ def require_conscious(scene: Scene, who: Character) -> None:
 def require_able(scene: Scene, who: Character) -> None:
     require_conscious(scene, who)
     if cause := flagged(scene.rules, who, "cannot-act"):
-        raise Refused("unavailable", f"{who.name} cannot act: {cause}.", "Wait it out, or `dispel` it.")
+        raise Refused(
+            "unavailable", f"{who.name} cannot act, because of {cause}.", "Wait it out, or `dispel` it."
+        )
 
 
 def require_player_character(scene: Scene, who: Character) -> None:

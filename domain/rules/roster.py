@@ -146,8 +146,9 @@ def add_creature(scene: Scene, command: AddCreature) -> None:
     refs = refs_of(scene, command)
     for who in blanks:
         total = max(1, scene.roll("hp", hp, who, hidden=True))
-        number = who.id.removeprefix(f"{slug(command.id or name, 'character')}-")
-        shown = f"{name} {number}" if number.isdigit() and number != who.id else name
+        stem, _, number = who.id.rpartition("-")
+        numbered = number.isdigit() and (len(blanks) > 1 or stem == slug(name, "character"))
+        shown = f"{name} {number}" if numbered else name
         create(
             scene,
             who,

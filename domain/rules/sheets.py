@@ -16,7 +16,7 @@ from ..names import slug
 from ..pack import Ruleset
 from ..pack.content import WORN, CharacterClass, Item
 from ..pack.steps import Effect
-from ..pack.values import LARGEST, Count, Duration, Signed, about
+from ..pack.values import LARGEST, Count, Duration, Signed, about, lasting
 from ..scene import Scene
 from .effects import EffectOrInline, effect_named, put_effect, roll_term, usual_duration
 from .guards import Names, NumberOrDice
@@ -166,6 +166,8 @@ def _carried(rules: Ruleset, entry: str | Carried | Item) -> tuple[Goods, Carrie
     carried = entry if isinstance(entry, Carried) else Carried(item=entry)
     goods = goods_named(rules, carried.item)
     item = goods.item
+    if carried.expires and lasting(carried.expires).unit == "fight":
+        raise Refused("invalid", f"{item.name} can expire by the clock, but not with a fight.")
     if carried.tiers_lost > item.tier:
         raise Refused("invalid", f"{item.name} does not have {carried.tiers_lost} tier(s) to lose.")
     if (carried.equipped and item.type not in WORN) or (

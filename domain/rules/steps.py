@@ -8,6 +8,7 @@ from ..events.gear import ChargesChanged, SilverGained, SilverLost
 from ..events.lives import AbilityChanged, FeatureGained, MaxHpChanged
 from ..events.points import CounterChanged, FollowUpOffered
 from ..events.wounds import Revived
+from ..names import folded
 from ..pack import steps as pack
 from ..pack.values import filled, on_roll
 from ..scene import Scene
@@ -21,6 +22,7 @@ from .traits import item_of, stat_line
 from .wounds import get_up_after, heal, hurt, kill, take_rest
 
 _MOST_DRAWS = 20
+_MOST_ENTRIES = 1000  # steps add nothing to a longer inventory, so items cannot breed without end
 
 
 def trial_tags(step: pack.TestStep | pack.AttackStep, *more: str) -> frozenset[str]:
@@ -30,11 +32,12 @@ def trial_tags(step: pack.TestStep | pack.AttackStep, *more: str) -> frozenset[s
     return tagged(None if ability == "none" else ability, *tags, *more)
 
 
-def learn(scene: Scene, who: Character, id: str) -> None:
-    """Gain a feature, with the items that it brings."""
-    feature = scene.rules.features[id]
-    scene.emit(FeatureGained(character=who.id, feature=id, name=feature.name or id))
-    for item in feature.items:
+def learn(scene: Scene, who: Character, *ids: str) -> None:
+    """Gain features, with the items that they bring."""
+    features = scene.rules.features
+    for id in ids:
+        scene.emit(FeatureGained(character=who.id, feature=id, name=features[id].name or id))
+    for item in sorted(item for id in ids for item in features[id].items):
         receive(scene, who, Goods(item, scene.rules.items[item]))
 
 
@@ -78,7 +81,7 @@ class Run:
             getattr(self, f"_{step.verb}")(step)
 
     def roll(self, name: str, amount: int | str) -> int:
-        return self.scene.roll(name, filled(str(amount), self.numbers), self.actor)
+        return self.scene.roll(folded(name), filled(str(amount), self.numbers), self.actor)
 
     def keep(self, name: str, number: int) -> int:
         """Name a number for later steps, and report it unless a trigger rolled it."""
@@ -139,9 +142,9 @@ class Run:
     def _roll(self, step: pack.RollStep) -> None:
         dice = filled(str(step.roll), self.numbers)
         if step.count and parse(dice).sides:
-            total = self.scene.rolled(step.name, dice, self.actor).faces.count(step.count)
+            total = self.scene.rolled(folded(step.name), dice, self.actor).faces.count(step.count)
         else:
-            total = self.scene.roll(step.name, dice, self.actor)
+            total = self.roll(step.name, step.roll)
         self.play(on_roll(step.results, self.keep(step.name, total)) or ())
 
     def _damage(self, step: pack.DamageStep) -> None:
@@ -194,8 +197,11 @@ class Run:
     def _give(self, step: pack.GiveStep) -> None:
         goods = Goods(step.give, self.scene.rules.items[step.give])
         quantity, expires_at = self.roll("quantity", step.quantity), self._expiry(step.expires)
-        for who in self.whom(step.to) if quantity > 0 else ():
-            receive(self.scene, who, goods, quantity=quantity, equipped=step.equipped, expires_at=expires_at)
+        for who in self.whom(step.to):
+            if quantity > 0 and len(who.inventory) < _MOST_ENTRIES:
+                receive(
+                    self.scene, who, goods, quantity=quantity, equipped=step.equipped, expires_at=expires_at
+                )
 
     def _draw(self, step: pack.DrawStep) -> None:
         scene, who = self.scene, self.actor
@@ -207,7 +213,7 @@ class Run:
             found = self._shared(found, self.keep("quantity", max(0, self.roll("quantity", step.share))))
         expires_at = self._expiry(step.expires)
         for item, quantity in found:
-            if quantity:
+            if quantity and len(who.inventory) < _MOST_ENTRIES:
                 goods = Goods(item, scene.rules.items[item])
                 receive(scene, who, goods, quantity=quantity, expires_at=expires_at, summoned=step.summoned)
 
@@ -235,9 +241,17 @@ class Run:
 
     def _adjust(self, step: pack.AdjustStep) -> None:
         number = self.roll(step.name, step.by if step.set is None else step.set)
-        what = (self.pool or "") if step.adjust == "pool" else step.adjust
         for who in self.whom(step.to):
+            what = self._number_meant(who, step.adjust, gaining=number > 0)
             self.numbers[step.name] = abs(self._change(who, what, number, step.set is not None))
+
+    def _number_meant(self, who: Character, what: str, gaining: bool) -> str:
+        """A step that speaks of a pool which the campaign has replaced works on any pool that it can."""
+        what = (self.pool or what) if what == "pool" else what
+        if what in who.pools or (what != "pool" and ("pools", what) not in self.scene.rules.origins):
+            return what
+        movable = (id for id, pool in who.pools.items() if pool.current != (pool.max if gaining else 0))
+        return next(movable, "")
 
     def _change(self, who: Character, what: str, number: int, absolute: bool) -> int:
         scene = self.scene

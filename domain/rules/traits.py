@@ -12,6 +12,7 @@ from ..pack.values import filled
 from ..scene import Scene
 
 BASE_CAPACITY = 8
+_REMEMBERED = 1000
 
 
 class Source(NamedTuple):
@@ -60,7 +61,18 @@ def stat_line(rules: Ruleset, who: Character) -> Creature | None:
 
 
 def sources(rules: Ruleset, who: Character) -> list[Source]:
-    """All that is in force on a character, in the order in which its triggers run."""
+    """All that is in force on a character, in the order in which its triggers run. Do not change the list."""
+    nature = who.kind, who.class_id, who.class_definition, who.template, who.template_definition
+    basis = nature, who.features, who.inventory, who.effects
+    known = rules.in_force.get(who.id)
+    if known is None or known[0] != basis:
+        if len(rules.in_force) > _REMEMBERED:
+            rules.in_force.clear()
+        known = rules.in_force[who.id] = basis, _gather(rules, who)
+    return known[1]
+
+
+def _gather(rules: Ruleset, who: Character) -> list[Source]:
     found = [Source(traits) for traits in rules.everyone.values()] if who.kind == "character" else []
     if nature := class_of(rules, who) or stat_line(rules, who):
         found.append(Source(nature))
@@ -82,7 +94,10 @@ def sources(rules: Ruleset, who: Character) -> list[Source]:
 
 def flagged(rules: Ruleset, who: Character, flag: Flag) -> str | None:
     """The name of whatever switches a rule on for this character."""
-    return next((source.name for source in sources(rules, who) if flag in source.traits.flags), None)
+    for source in sources(rules, who):
+        if flag in source.traits.flags:
+            return source.name
+    return None
 
 
 def worn(rules: Ruleset, who: Character, type: str) -> Iterator[tuple[Copy, Item]]:
@@ -148,19 +163,19 @@ def has_companion_up(scene: Scene, who: Character, companion: str | None) -> boo
 
 def auras(scene: Scene, who: Character) -> dict[str, Source]:
     """The companions' auras that reach a character now, by companion."""
-    campaign, rules = scene.campaign, scene.rules
-    combat = campaign.combat
+    rules, roster, combat = scene.rules, scene.campaign.roster, scene.campaign.combat
     if combat is None or combat.round > rules.aura_rounds or who.kind == "creature":
         return {}
     found: dict[str, Source] = {}
-    for id, member in campaign.roster.items():
+    for id, member in roster.items():
         kind = member.companion or ""
         if (aura := rules.auras.get(kind)) is None or combat.round > aura.rounds:
             continue
         present = combat.present
         if who.id not in present or id in combat.departed or scene.peek(id).hp <= 0:
             continue
-        if id in present or any(id in scene.peek(other).links.values() for other in present):
+        owners = (other for other in present if other in roster and roster[other].kind != "creature")
+        if id in present or any(id in scene.peek(owner).links.values() for owner in owners):
             found[kind] = Source(Traits(name=rules.companions[kind].name, modifiers=aura.modifiers))
     return found
 

@@ -83,7 +83,10 @@ def _run(scene: Scene, who: Character, copy: Copy, item: Item, targets: list[str
 
 def _take_effect(run: Run, item: Item) -> None:
     if item.targets is not None:
-        reached = max(0, run.keep("targets", run.roll("targets", item.targets)))
+        reached = max(0, run.roll("targets", item.targets))
+        if isinstance(item.targets, str):
+            run.scene.data["targets"] = reached
+        run.numbers["targets"] = reached
         if left_out := run.targets[reached:]:
             run.scene.data["left_out"] = [who.id for who in left_out]
         run.targets = run.targets[:reached]
@@ -111,7 +114,7 @@ def power_block(rules: Ruleset, who: Character, kind: str | None) -> str | None:
 def _require_unblocked(rules: Ruleset, who: Character, scrolls: list[Copy]) -> None:
     blocks = [power_block(rules, who, item_of(rules, copy).kind) for copy in scrolls]
     if all(blocks):
-        raise Refused("unavailable", f"{who.name} cannot use powers: {blocks[0]}.")
+        raise Refused("unavailable", f"{who.name} cannot use powers, because of {blocks[0]}.")
 
 
 def _require_reader(scene: Scene, who: Character) -> None:

@@ -2,7 +2,7 @@ items:
   equipment.backpack: {price: 6}
   equipment.bear-trap: {price: 20, damage: d8, notes: Presence DR 14 to spot.}
   equipment.blanket: {price: 4}
-  equipment.bomb: {type: weapon, price: 30, damage: d10, ranged: true}
+  equipment.bomb: {type: weapon, price: 30, damage: d10, ranged: true, flags: [consumable]}
   equipment.caltrops: {price: 7, damage: d4, notes: Infects 1 time in 6.}
   equipment.chain: {price: 10}
   equipment.chalk: {price: 1, flags: [consumable]}

@@ -178,24 +178,24 @@ effects.clarity: Clarity
 effects.horn: Blare of the horn
 effects.grace: Grace for a Sinner
 effects.unseen: Unseen
-effects.dizzy: Dizzy
-effects.blessed: Blessed
+effects.dizzy: Dizziness
+effects.blessed: Blessing
 effects.philtre: Fernor's Philtre
 effects.berserk: Berserk
 effects.sepsis: Sepsis
 effects.aegis: Aegis of Sorrow
 effects.daemon: Daemon of Capillaries
-effects.asleep: Asleep
+effects.asleep: Sleep
 effects.paralysis: Paralysis
-effects.blind: Blind
-effects.confused: Confused
+effects.blind: Blindness
+effects.confused: Confusion
 effects.telekinesis: Te-le-kin-esis
-effects.levitating: Levitating
+effects.levitating: Levitation
 effects.bestial-speech: Bestial Speech
 effects.false-dawn: False Dawn/Night's Chariot
 effects.hermetic-step: Hermetic Step
-effects.hallucinating: Hallucinating
-effects.vomiting: Vomiting
+effects.hallucinating: Hallucinations
+effects.vomiting: Nausea
 effects.spider-owl: Spider-Owl Soup
 
 companions.ancient-gore-hound: Ancient Gore-Hound
