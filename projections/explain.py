@@ -72,7 +72,7 @@ class Try(Model):
 
 
 class Explanation(LogLine):
-    """A log line with its evidence. Any part of a paused action is explained as that action's latest entry."""
+    """A log line with its evidence. Any part of a paused action is explained as its latest entry."""
 
     rolls: tuple[CheckedRoll, ...]  # pyright: ignore[reportIncompatibleVariableOverride]
     sheets: tuple[Sheet, ...] = Field(description="Everyone involved, going in.")
@@ -101,12 +101,11 @@ def explain(reader: Reader, entry: int) -> Explanation:
     if ruling and not odds and line.kept:  # its test was made on the sheets as they first were
         odds = odds_of_ruling(reader, _going_in(reader, action, number)[0], number, ruling)
     cast = [id for id in (ruling or whole).cast if world.character(id).exists and reader.sees(world, id)]
+    logged = {name: value for name, value in line if name not in ("rolls", "changes")}
     return Explanation(
-        **{
-            **vars(line),
-            "rolls": checked_rolls(reader, action.entry, line.rolls),
-            "changes": _changes(reader, whole, world, standing if state.ruled_on else UNTOUCHED),
-        },
+        **logged,
+        rolls=checked_rolls(reader, action.entry, line.rolls),
+        changes=_changes(reader, whole, world, standing if state.ruled_on else UNTOUCHED),
         sheets=tuple(reader.sheet_in(world, id) for id in cast),
         state=state,
         arithmetic=sums_of(ruling) if ruling else (),

@@ -71,7 +71,8 @@ class DiceTally:
             if not (1 <= face <= sides and self._has_room(sides)):
                 self.left_out += 1
                 continue
-            for key in ((sides, roll.source, None), (sides, roll.source, roller)):
+            for whose in (None, roller):
+                key: _Key = (sides, roll.source, whose)
                 if (series := self._series.get(key)) is None:
                     series = self._series[key] = _Faces([0] * min(sides, fit.MOST_BINS))
                 series.bins[fit.bin_of(face, sides)] += 1

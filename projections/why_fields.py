@@ -86,7 +86,8 @@ class Followed:
         if section in _OF_NATURE:
             return _nature(who)
         if section in _LINES:
-            held = [each for each in getattr(who, section) if self._is_meant(vars(each))]
+            things = who.inventory if section == "inventory" else who.effects
+            held = [each for each in things if self._is_meant(each.__dict__)]
             return held, any(map(_runs_out, held)) and (
                 who.retired_at if who.retired else world.campaign.seconds
             )

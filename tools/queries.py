@@ -55,7 +55,7 @@ class ExplainQuery(Model):
 
 
 class WhyQuery(Model):
-    """Every entry that changed one field of a sheet, oldest first: the latest, or with `after` the earliest."""
+    """The entries that changed a sheet's field, oldest first: the latest, or with `after` the earliest."""
 
     character: Name = names("character", "Whose sheet.")
     field: Name = Field(description="A field, such as hp, omens or dr.defense, or an item or effect.")
