@@ -1,0 +1,1 @@
+"""The HTTP server. Only `limits` and `tokens` can be imported without the `server` extra."""
