@@ -89,7 +89,7 @@ def _other_field(root: Node, path: Keys) -> str:
     if " " in key and root.nearest(path).value is None:
         return "Inside { }, put text that holds a comma in quotes."
     if len(path) > 1 and any(key in fields_at(root, path[:end]) for end in range(len(path) - 1)):
-        return did_you_mean(key, fields) or "It belongs further out: check its indentation."
+        return f"If it belongs further out, check its indentation. {_one_of(fields)}"
     return did_you_mean(key, fields) or _one_of(fields)
 
 

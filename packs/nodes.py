@@ -9,6 +9,7 @@ from .problems import Keys, Problem, Unreadable
 MAX_BYTES = 2_000_000
 MAX_VALUES = 100_000  # with every alias written out
 MAX_NESTING = 64
+TOO_DEEP = f"Lists and mappings may be nested {MAX_NESTING} deep at most."
 
 Scalar = str | int | float | bool | None
 
@@ -55,7 +56,7 @@ class Budget:
         self.values += values
         self.characters += characters
         if depth > MAX_NESTING:
-            message = f"Lists and mappings may be nested {MAX_NESTING} deep at most."
+            message = TOO_DEEP
         elif self.values > MAX_VALUES:
             message = f"There may be {MAX_VALUES:,} values at most, counting each alias in full."
         elif self.characters > MAX_BYTES:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 from yaml.reader import ReaderError
 
-from .nodes import MAX_BYTES, Budget, Node, Scalar
+from .nodes import MAX_BYTES, TOO_DEEP, Budget, Node, Scalar
 from .problems import Problem, Unreadable, quoted
 
 _WORDS: dict[str, Scalar] = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -23,6 +23,7 @@ _QUOTE_IT = "Put text in quotes if it holds a colon and a space, or starts with 
 _HINTS = {
     "mapping values are not allowed": f"Check this line's indentation. {_QUOTE_IT}",
     "expected key": "Indent this line as far as its neighbours.",
+    "expected <block end>": "Indent this line as far as its neighbours.",
     "expected '-'": "Indent this line as far as its neighbours.",
     "expected ':'": "A key needs a colon and a space after it.",
     "expected ',' or": "Close the bracket, or add the missing comma.",
@@ -62,6 +63,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError, content: bytes, file: str) -> P
     left_open = any(words in cause for words in ("expected ',' or", "expected ':'", "end of stream"))
     mark = (error.context_mark if left_open else None) or error.problem_mark
     index = min(mark.line, len(lines) - 1) if mark else 0
+    if "nesting" in cause:  # the parser looks ahead, and so may meet its own limit before ours
+        return Problem(TOO_DEEP, None, file, index + 1, code="too-large")
     if "tab" in cause or re.match(rb"[ -]*\t", lines[index]):
         return Problem("This line is indented with a tab.", "YAML needs spaces.", file, index + 1)
     hint = next((hint for words, hint in _HINTS.items() if words in cause), _QUOTE_IT)
