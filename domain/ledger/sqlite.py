@@ -1,161 +1,158 @@
 """The store in one SQLite file, committed with a full sync."""
 
+import os
 import sqlite3
-import threading
-from contextlib import suppress
-from pathlib import Path
+import time
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
 
 from ..errors import Refused
-from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Store
-
-MEMORY = ":memory:"
-_SECONDS_TO_WAIT_FOR_A_WRITER = 30
-_RESTORE = "Restore the file from a copy, or import an archive into a new ledger."
-_FAILURES = {
-    sqlite3.SQLITE_NOTADB: ("is not a ledger", "Check the path. An archive is read with `import`."),
-    sqlite3.SQLITE_CORRUPT: ("is damaged", _RESTORE),
-    sqlite3.SQLITE_FULL: ("cannot grow, because the disk is full", "Free some space and try again."),
-    sqlite3.SQLITE_READONLY: ("is read-only", "Make it and its folder writable, or work on a copy."),
-    sqlite3.SQLITE_CANTOPEN: (
-        "cannot be opened",
-        "Check that its folder exists and that you may write there.",
-    ),
-    sqlite3.SQLITE_BUSY: ("is locked by another program", "Try again when that has finished."),
-    sqlite3.SQLITE_IOERR: ("could not be read or written", "Check the disk and its free space."),
-}
+from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_of, failure
+from .store import ENTRIES, EVENTS, SNAPSHOTS, Row, Store
 
 
-class _Transaction:
-    """Holds the one connection for a thread, from `BEGIN` to `COMMIT` if it is the outermost writer."""
+class _Snapshots(SQLiteApplicationRecorder):
+    """The table may be dropped at any time, and damage to it is no damage to the ledger."""
 
-    __slots__ = ("began", "datastore", "writes")
+    def __init__(self, file: LedgerFile) -> None:
+        super().__init__(file, SNAPSHOTS)
+        self.insert_events_statement = f"INSERT OR REPLACE INTO {SNAPSHOTS} VALUES (?,?,?,?)"
+        self._location = file.location
 
-    def __init__(self, datastore: "_Datastore", writes: bool) -> None:
-        self.datastore = datastore
-        self.writes = writes
-        self.began = False
-
-    def __enter__(self) -> sqlite3.Cursor:
-        datastore = self.datastore
-        datastore.lock.acquire()
+    def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Row]:
         try:
-            if self.writes and not datastore.connection.in_transaction:
-                datastore.cursor.execute("BEGIN IMMEDIATE")
-                self.began = True
-        except BaseException as error:
-            self.__exit__(None, error, None)
-            raise
-        return datastore.cursor
+            return super().select_events(*stream, **bounds)
+        except Refused as refusal:
+            if "no such table" in str(refusal.__cause__):
+                return []
+            raise self._about_snapshots(refusal) from refusal.__cause__
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        datastore = self.datastore
+    def insert_events(self, *rows: Any, **options: Any) -> None:
         try:
-            if self.began and error is None:
-                datastore.cursor.execute("COMMIT")
-        except sqlite3.Error as failed_commit:
-            error = failed_commit
-        finally:
-            if self.began and datastore.connection.in_transaction:
-                with suppress(sqlite3.Error):
-                    datastore.connection.rollback()
-            datastore.lock.release()
-        if isinstance(error, sqlite3.Error):
-            raise _explained(error, datastore.location) from error
+            self.create_table()
+            super().insert_events(*rows, **options)
+        except Refused as refusal:
+            raise self._about_snapshots(refusal) from refusal.__cause__
 
-
-def _explained(error: sqlite3.Error, location: str) -> Exception:
-    if isinstance(error, sqlite3.IntegrityError):
-        return Conflict()
-    if f"no such table: {SNAPSHOTS}" in str(error):
-        return Refused("storage", f"The snapshots of {location} were dropped.", "Open the ledger again.")
-    cause, hint = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, (f"failed: {error}", None))
-    return Refused("storage", f"{location} {cause}.", hint)
-
-
-class _Datastore(SQLiteDatastore):
-    """One connection in place of the library's pool, so that transactions nest and the sync mode is ours."""
-
-    def __init__(self, location: str, create: bool) -> None:
-        super().__init__(MEMORY, originator_id_type="text")  # its pool is never asked for a connection
-        self.location = location
-        self.lock = threading.RLock()
-        address = (
-            MEMORY if location == MEMORY else f"{Path(location).absolute().as_uri()}?mode=rw{'c' * create}"
-        )
-        try:
-            self.connection = sqlite3.connect(
-                address,
-                _SECONDS_TO_WAIT_FOR_A_WRITER,
-                uri=True,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-        except sqlite3.Error as error:
-            raise _explained(error, location) from error
-        self.connection.row_factory = sqlite3.Row
-        self.cursor = self.connection.cursor()
-
-    def transaction(self, *, commit: bool) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return _Transaction(self, commit)
+    def _about_snapshots(self, refusal: Refused) -> Refused:
+        if code_of(refusal.__cause__) != sqlite3.SQLITE_CORRUPT:
+            return refusal
+        hint = "They are only a cache, and `rebuild` makes them anew."
+        return Refused("storage", f"The snapshots in {self._location} are damaged.", hint)
 
 
 class SQLiteStore(Store):
     def __init__(self, location: str, *, create: bool) -> None:
         super().__init__()
-        if location != MEMORY and not create and not Path(location).is_file():
-            raise Refused("not-found", f"There is no ledger at {location}.", "Check the path, or `init` one.")
-        self._datastore = _Datastore(location, create)
+        if location != MEMORY:
+            _require_possible(location, create)
+        self._file = LedgerFile(location, create)
         # Large rows go into tables with a rowid, where SQLite packs them well.
-        snapshots = SQLiteApplicationRecorder(self._datastore, SNAPSHOTS)
-        snapshots.insert_events_statement = f"INSERT OR REPLACE INTO {SNAPSHOTS} VALUES (?,?,?,?)"
         self._tables = {
-            ENTRIES: SQLiteApplicationRecorder(self._datastore, ENTRIES),
-            EVENTS: SQLiteAggregateRecorder(self._datastore, EVENTS),
-            SNAPSHOTS: snapshots,
+            ENTRIES: SQLiteApplicationRecorder(self._file, ENTRIES),
+            EVENTS: SQLiteAggregateRecorder(self._file, EVENTS),
+            SNAPSHOTS: _Snapshots(self._file),
         }
         self.recorders = dict(self._tables)
         try:
             self._prepare(location, create)
         except BaseException:
-            self._datastore.connection.close()
+            self._file.close()
             raise
 
     def _prepare(self, location: str, create: bool) -> None:
-        with _Transaction(self._datastore, writes=False) as cursor:
-            tables = {
-                row["name"] for row in cursor.execute("SELECT name FROM sqlite_master WHERE type='table'")
-            }
-            if tables and not {ENTRIES, EVENTS} <= tables:
-                raise Refused("storage", f"{location} is a database, but not a ledger.", "Check the path.")
-            if not tables and not create:
-                raise Refused("not-found", f"{location} holds no campaign.", "Start one with `init`.")
-            cursor.execute("PRAGMA synchronous=FULL")
-            cursor.execute("PRAGMA fullfsync=ON")
-            if tables:
-                self.check_format()
-            else:
-                cursor.execute("PRAGMA journal_mode=WAL").fetchall()
-        if not self._tables.keys() <= tables:
-            with self.atomic():
-                for recorder in self._tables.values():
-                    recorder.create_table()
+        names = {row["name"] for row in self._ask("SELECT name FROM sqlite_master")}
+        if {ENTRIES, EVENTS} <= names:
+            return self.check_format()
+        if names & self._tables.keys():
+            raise failure(location, sqlite3.SQLITE_CORRUPT)
+        if names:
+            raise Refused("storage", f"{location} is a database, but not a ledger.", "Check the path.")
+        if not create:
+            raise Refused("not-found", f"{location} holds no campaign.", "Start one with `init`.")
+        self._insist(lambda: self._ask("PRAGMA journal_mode=WAL"))
+        with self.atomic():
+            for recorder in self._tables.values():
+                recorder.create_table()
+        return None
 
-    def atomic(self) -> _Transaction:
-        return _Transaction(self._datastore, writes=True)
+    def _ask(self, statement: str) -> list[sqlite3.Row]:
+        with Transaction(self._file, writes=False) as cursor:
+            return cursor.execute(statement).fetchall()
+
+    def _insist(self, succeeds: Callable[[], object]) -> None:
+        """Repeat what SQLite gives up on at once if another program is doing the same."""
+        deadline = time.monotonic() + SECONDS_TO_WAIT
+        while time.monotonic() < deadline:
+            try:
+                if succeeds():
+                    return
+            except Refused as refusal:
+                if code_of(refusal.__cause__) != sqlite3.SQLITE_BUSY:
+                    raise
+            time.sleep(0.005)
+        raise failure(self._file.location, sqlite3.SQLITE_BUSY)
+
+    def atomic(self) -> Transaction:
+        return Transaction(self._file, writes=True)
 
     def drop_snapshots(self, prefix: str) -> None:
+        self._tables[SNAPSHOTS].create_table()
+        if not self._snapshots_are_sound():
+            self._abandon_snapshots()
+            return
         with self.atomic() as cursor:
             cursor.execute(f"DELETE FROM {SNAPSHOTS} WHERE originator_id GLOB ?", (f"{prefix}*",))
 
+    def _snapshots_are_sound(self) -> bool:
+        try:
+            return self._ask(f"PRAGMA integrity_check({SNAPSHOTS})")[0][0] == "ok"
+        except Refused as refusal:
+            if code_of(refusal.__cause__) != sqlite3.SQLITE_CORRUPT:
+                raise
+            return False
+
+    def _abandon_snapshots(self) -> None:
+        """A damaged table cannot be emptied or dropped. So it is struck from the schema, and left behind."""
+        with self.atomic() as cursor:
+            (version,) = cursor.execute("PRAGMA schema_version").fetchall()[0]
+            cursor.execute("PRAGMA writable_schema=ON")
+            try:
+                cursor.execute("DELETE FROM sqlite_master WHERE tbl_name=?", (SNAPSHOTS,))
+                cursor.execute(f"PRAGMA schema_version={version + 1}")
+            finally:
+                cursor.execute("PRAGMA writable_schema=RESET")
+        self._ask("VACUUM")
+
     def checkpoint(self) -> None:
-        with _Transaction(self._datastore, writes=False) as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(FULL)").fetchall()
+        def copied(mode: str) -> bool:
+            busy, logged, done = self._ask(f"PRAGMA wal_checkpoint({mode})")[0]
+            return logged == done and (not busy or logged >= 0)
+
+        if not self._file.frozen_by and not copied("PASSIVE"):  # which waits for no writer
+            self._insist(lambda: copied("FULL"))
 
     def close(self) -> None:
-        with suppress(Refused):  # on a full or read-only disk the entries stay safe in SQLite's log
+        try:
             self.checkpoint()
-        with self._datastore.lock:
-            self._datastore.connection.close()
+        except Refused as refusal:  # the entries are safe in SQLite's log, but a copy would lack them
+            import logging
+
+            warning = (
+                "%s Its latest entries are in the -wal file beside it, so keep or copy the two together."
+            )
+            logging.getLogger("scvmledger").warning(warning, refusal.message)
+        finally:
+            self._file.close()
+
+
+def _require_possible(location: str, create: bool) -> None:
+    if os.path.isfile(location):
+        if os.path.getsize(location) == 1:  # SQLite would take it for an empty database, and overwrite it
+            raise failure(location, sqlite3.SQLITE_NOTADB)
+    elif os.path.exists(location):
+        raise Refused("storage", f"{location} is a folder or a device, not a ledger.", "Name a file.")
+    elif not create or "\0" in location:
+        raise Refused("not-found", f"There is no ledger at {location}.", "Check the path, or `init` one.")
