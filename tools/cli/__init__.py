@@ -1,5 +1,6 @@
 """The `scvm` command. It exits with 0 when done, 1 for a refusal or a failed check, and 2 for wrong usage."""
 
+import codecs
 import io
 import os
 import sys
@@ -15,12 +16,14 @@ from .group import scvm
 from .refusals import report, report_usage
 
 INTERRUPTED = 130  # as a shell reports Ctrl-C
+_STAND_INS = {"−": "-", "–": "-", "×": "x", "→": "->", "…": "...", "’": "'"}
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
+    codecs.register_error("scvm", _stand_in)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "scvm"), (sys.stderr, "scvm")):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal may lack some letters
+            stream.reconfigure(errors=errors)
     try:
         status = invoke(sys.argv[1:])
         sys.stdout.flush()
@@ -55,3 +58,9 @@ def invoke(arguments: Sequence[str]) -> int:
         )
         report(cli, Refused("unavailable", f"Something went wrong: {error!r}.", hint))
     return 1
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """For what a terminal's encoding lacks: the arithmetic's signs must stay readable."""
+    assert isinstance(error, UnicodeEncodeError)
+    return _STAND_INS.get(error.object[error.start], "?"), error.start + 1

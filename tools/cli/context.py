@@ -6,6 +6,7 @@ and `--json`, reports any `Refused` that it raises, and closes the ledger.
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
@@ -49,9 +50,16 @@ class Context:
     """One run of `scvm`. The ledger is opened when it is first used."""
 
     def __init__(self) -> None:
-        self.location = os.environ.get("SCVM_LEDGER") or DEFAULT_LEDGER
-        self.campaign: str | None = os.environ.get("SCVM_CAMPAIGN") or None
+        self.named: dict[str, str] = {}  # the `ledger` and `campaign` on the command line
         self.json = False
+
+    @property
+    def location(self) -> str:
+        return self.named.get("ledger", os.environ.get("SCVM_LEDGER") or DEFAULT_LEDGER)
+
+    @property
+    def campaign(self) -> str | None:
+        return self.named.get("campaign", os.environ.get("SCVM_CAMPAIGN") or None)
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -65,6 +73,12 @@ class Context:
         if "ledger" in vars(self):
             self.ledger.close()
 
+    def line(self, *words: str) -> str:
+        """A command line to suggest, which would reach this same campaign."""
+        for option, value in self.named.items():
+            words += (f"--{option}", "URL" if "://" in value else value)  # a URL may hold a password
+        return shlex.join(("scvm", *words))
+
     def print_json(self, *values: Any) -> None:
         """One line for each value, flushed at once."""
         sys.stdout.buffer.writelines(map(json_line, values))
@@ -72,7 +86,8 @@ class Context:
 
     def say(self, *parts: str | tuple[str, str], err: bool = False) -> None:
         """One line of text. A part may be `(text, style)`, with a colour, `bold` and `dim` as its words."""
-        click.echo("".join(map(_styled, parts)), err=err, color=False if os.environ.get("NO_COLOR") else None)
+        colour = False if os.environ.get("NO_COLOR") else None
+        click.echo("".join(map(_styled, parts)), sys.stderr if err else sys.stdout, color=colour)
 
     @cached_property
     def console(self) -> "Console":
@@ -117,6 +132,8 @@ pass_context = click.make_pass_decorator(Context, ensure=True)
 def _styled(part: str | tuple[str, str]) -> str:
     if isinstance(part, str):
         return safe(part)
+    if not all(part):
+        return safe(part[0])
     words = part[1].split()
     colour = next((word for word in words if word not in ("bold", "dim")), None)
     return click.style(safe(part[0]), fg=colour, bold="bold" in words or None, dim="dim" in words or None)

@@ -1,50 +1,64 @@
-"""The root command: it finds a subcommand by name, and imports nothing that the others need."""
+"""The root command: it finds a subcommand by name, and imports nothing that only the others need."""
 
 from importlib import import_module
 from typing import Any
 
 import click
 
-from .context import DEFAULT_LEDGER, Context
+from ...domain.commands import ACTIONS, Action
+from ...domain.errors import Refused
+from ...domain.names import did_you_mean, folded
+from ...domain.pack import Ruleset
+from ...domain.rules import action_named, all_actions
+from .context import DEFAULT_LEDGER, Context, examples, safe
 
 # Under each heading of the help: the command's name, and its module and attribute.
 COMMANDS = {
-    "Start": {"init": "upkeep.init"},
-    "Questions": {
+    "Getting started": {"demo": ".demo.demo", "init": "upkeep.init", "completion": "completion.completion"},
+    "Looking": {"sheet": "sheet.sheet", "party": "party.party", "log": "log.log", "paused": "log.paused"},
+    "Settling a dispute": {
         "explain": "inquiries.explain",
         "why": "inquiries.why",
         "diff": "inquiries.diff",
         "odds": "inquiries.odds",
         "stats": "inquiries.stats",
+        "verify": "upkeep.verify",
     },
-    "Files": {"export": "files.export", "import": "files.import_", "pack": "packs.pack"},
-    "Programs": {"run": "lines.run", "serve": "serving.serve", "token": "serving.token"},
+    "Files": {
+        "export": "files.export",
+        "import": "files.import_",
+        "pack": "packs.pack",
+        "campaigns": "upkeep.campaigns",
+        "rebuild": "upkeep.rebuild",
+    },
+    "For programs": {"run": "lines.run", "serve": "serving.serve", "token": "serving.token"},
 }
 _HOMES = {name: home for section in COMMANDS.values() for name, home in section.items()}
-
-
-def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
-    if value not in (None, False):
-        setattr(ctx.ensure_object(Context), {"--ledger": "location"}.get(option.opts[0], option.name), value)
-
-
 _SHARED: dict[str, dict[str, Any]] = {
-    "--ledger": {
+    "ledger": {
         "type": click.Path(readable=False),
         "help": f"A file or postgresql:// URL. By default SCVM_LEDGER, or {DEFAULT_LEDGER}.",
     },
-    "--campaign": {"metavar": "NAME", "help": "Which one, if the ledger holds several. Or SCVM_CAMPAIGN."},
-    "--json": {"is_flag": True, "help": "Print JSON, for refusals too."},
+    "campaign": {"metavar": "NAME", "help": "Which one, if the ledger holds several. Or SCVM_CAMPAIGN."},
+    "json": {"is_flag": True, "help": "Print JSON, for refusals too."},
 }
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
+    cli = ctx.ensure_object(Context)
+    if value is True:
+        cli.json = True
+    elif isinstance(value, str):
+        cli.named[str(option.name)] = value
 
 
 def with_shared_options(command: click.Command) -> click.Command:
     """Let the options of the root come after a subcommand too."""
     taken = {name for parameter in command.params for name in parameter.opts}
     command.params += [
-        click.Option([name], expose_value=False, is_eager=True, callback=_remember, **traits)
+        click.Option([f"--{name}"], expose_value=False, is_eager=True, callback=_remember, **traits)
         for name, traits in _SHARED.items()
-        if name not in taken
+        if f"--{name}" not in taken
     ]
     if isinstance(command, click.Group):
         for inner in command.commands.values():
@@ -52,21 +66,89 @@ def with_shared_options(command: click.Command) -> click.Command:
     return command
 
 
+def _rules_in_reach(ctx: click.Context) -> tuple[Ruleset, Refused | None]:
+    """The campaign's rules, or the core pack's together with why there is no campaign."""
+    try:
+        return ctx.ensure_object(Context).game.rules(), None
+    except Refused as refusal:
+        from ...packs.loader import CORE, load_pack
+
+        return Ruleset([load_pack(CORE)]), refusal
+
+
+def _actions(ctx: click.Context) -> list[Action]:
+    return [action for action in all_actions(_rules_in_reach(ctx)[0]) if action.name not in _HOMES]
+
+
+def _first_sentence(text: str | None) -> str:
+    return " ".join((text or "").split()).partition(". ")[0].removesuffix(".")
+
+
 class _Root(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_HOMES)
+        return [*_HOMES, *(action.name for action in _actions(ctx))]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if home := _HOMES.get(cmd_name):
-            module, attribute = home.split(".")
+        name = folded(cmd_name)
+        if home := _HOMES.get(name):
+            module, attribute = home.rsplit(".", 1)
             return with_shared_options(getattr(import_module(f".{module}", __package__), attribute))
+        if action := ACTIONS.get(name) or action_named(_rules_in_reach(ctx)[0], name):
+            from .actions import ActionCommand
+
+            return with_shared_options(ActionCommand(action))
         return None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, *rest = args
+        if folded(name) not in {*_HOMES, *ACTIONS}:  # which packs are in play depends on options further on
+            scan = with_shared_options(click.Command(name, add_help_option=False))
+            scan.make_context(name, list(rest), ctx, ignore_unknown_options=True, resilient_parsing=True)
+        if (command := self.get_command(ctx, name)) or ctx.resilient_parsing:
+            return command and command.name, command, rest
+        no_campaign = _rules_in_reach(ctx)[1]
+        hint = did_you_mean(name, self.list_commands(ctx)) or (no_campaign.message if no_campaign else "")
+        raise click.UsageError(f"There is no command or action called {name!r}. {hint}".strip(), ctx)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        if incomplete.startswith("-"):
+            return click.Command.shell_complete(self, ctx, incomplete)
+        return [CompletionItem(name) for name in self.list_commands(ctx) if name.startswith(incomplete)]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = {
+            heading: [(name, (found := self.get_command(ctx, name)) and found.help) for name in names]
+            for heading, names in COMMANDS.items()
+        }
+        rules, own = _rules_in_reach(ctx)[0], list[str]()
+        for action in sorted(_actions(ctx), key=lambda action: action.group):
+            if action.name in ACTIONS:
+                heading = f"Actions: {safe(rules.text(f'groups.{action.group}'))}"
+                sections.setdefault(heading, []).append((action.name, action.summary))
+            else:
+                own.append(action.name)
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(17), _first_sentence(text)) for name, text in rows])
+        with formatter.section("Actions from the packs"):
+            formatter.write_text(", ".join(sorted(own)))
 
 
 scvm = with_shared_options(
     _Root(
         "scvm",
         help="A MÖRK BORG campaign as an append-only ledger, with undo and provable dice.",
+        epilog=examples(
+            "scvm init Rotblack",
+            "scvm create-character Vatan",
+            "scvm defend vatan --damage d6 --dice 1,4,2",
+            "scvm undo",
+            "scvm defend --help",
+        ),
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
 )

@@ -27,7 +27,8 @@ Reply = Outcome | dict[str, Any] | Refused
     help=f"""Carry out commands and queries given as JSON Lines, from FILE or standard input.
 
     Each line gets one line of JSON, flushed at once. A refusal does not stop the run, but makes its exit
-    status 1, as a failed `verify` does. A line is UTF-8, of at most {MAX_LINE // 2**20} MiB and {MAX_NESTING} levels of nesting.
+    status 1, as a failed `verify` does. A line is UTF-8, of at most {MAX_LINE // 2**20} MiB
+    and {MAX_NESTING} levels of nesting.
     """,
     epilog=examples(
         """echo '{"action": "roll", "expression": "2d6"}' | scvm run""", "scvm run --batch evening.jsonl"

@@ -1,8 +1,13 @@
 """Starting, listing, checking and rebuilding campaigns."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from .context import Context, examples, pass_context
+
+if TYPE_CHECKING:
+    from ...domain.ledger.verify import Verification
 
 
 @click.command(epilog=examples("scvm init Rotblack", "scvm init Rotblack --pack fortune-and-necessity"))
@@ -10,13 +15,77 @@ from .context import Context, examples, pass_context
 @click.option(
     "--pack", "packs", multiple=True, type=click.Path(), metavar="NAME_OR_PATH", help="An add-on pack."
 )
-@click.option("--by", metavar="TEXT", help="Who starts it.")
-@click.option("--note", metavar="TEXT", help="Free text.")
+@click.option("--by", envvar="SCVM_BY", help="Who starts it.")
+@click.option("--note", help="Free text.")
 @pass_context
 def init(cli: Context, name: str, packs: tuple[str, ...], by: str | None, note: str | None) -> None:
     """Start a campaign, on the core pack and any others named."""
     game = cli.ledger.create(name, packs, by=by, note=note)
     (first,) = game.log()
     if cli.json:
-        return cli.print_json({**first.to_dict(), "campaign": game.id})
+        cli.print_json({**first.to_dict(), "campaign": game.id})
+        return
     cli.say(("#1 ", "bold"), first.text)
+    if len(cli.ledger.campaigns()) > 1:
+        cli.say(f"The ledger now holds several campaigns. Pick this one with --campaign {game.id}.")
+
+
+@click.command(epilog=examples("scvm verify", "scvm verify --receipt 12:9f2c41d07be3a856"))
+@click.option(
+    "--receipt", "receipts", multiple=True, metavar="ENTRY:HASH", help="A hash that the chain must hold."
+)
+@pass_context
+def verify(cli: Context, receipts: tuple[str, ...]) -> int:
+    """Check the chain, the sealed dice, every entry against the rules, and the snapshots."""
+    with cli.progress("Verifying") as progress:
+        checked = cli.game.verify(receipts, progress)
+    if cli.json:
+        cli.print_json({"ok": True, "verify": checked})
+    else:
+        show_verification(cli, checked)
+    return int(not checked.valid)
+
+
+def show_verification(cli: Context, checked: "Verification") -> None:
+    if not checked.valid:
+        cli.say((f"Does not verify, from #{checked.entry}: ", "bold red"), checked.problem or "")
+        return
+    rolls = checked.rolls
+    cli.say(("Verified: ", "bold green"), f"every entry up to #{checked.head}.")
+    cli.say(f"  Rolls: {rolls.proven} proven, {rolls.sealed} sealed, {rolls.table} from the table.")
+    remarks = {
+        "Rolls drawn from a seed that stayed in another ledger": rolls.orphaned,
+        "Entries ruled under other rules, and so not run again": checked.other_rules,
+        "Entries without their GM's part": checked.withheld,
+        "Receipts found": checked.receipts,
+    }
+    for remark, count in remarks.items():
+        if count:
+            cli.say(f"  {remark}: {count}.")
+    cli.say(f"  Receipt: {checked.head}:{checked.hash}")
+
+
+@click.command()
+@pass_context
+def rebuild(cli: Context) -> None:
+    """Drop the snapshots and make them anew from the entries."""
+    with cli.progress("Rebuilding") as progress:
+        count = cli.game.rebuild(progress)
+    if cli.json:
+        cli.print_json({"ok": True, "rebuild": {"snapshots": count}})
+        return
+    cli.say(f"Rebuilt up to #{cli.game.head}. Snapshots: {count}.")
+
+
+@click.command()
+@pass_context
+def campaigns(cli: Context) -> None:
+    """List the campaigns in the ledger."""
+    found = [(each.id, each.name, cli.ledger.campaign(each.id).head) for each in cli.ledger.campaigns()]
+    if cli.json:
+        listed = [{"id": id, "name": name, "head": head} for id, name, head in found]
+        cli.print_json({"ok": True, "campaigns": listed})
+        return
+    width = max((len(id) for id, _, _ in found), default=0)
+    for id, name, head in found:
+        cli.say((id.ljust(width), "bold"), f"  {name}", (f" (#{head})", "dim"))
