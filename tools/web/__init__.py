@@ -1,0 +1,1 @@
+"""The browser's files: the table, the chronicle, and the parts that they share."""
