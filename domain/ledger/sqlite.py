@@ -59,7 +59,7 @@ class SQLiteStore(Store):
         try:
             self._prepare(location, create)
         except BaseException:
-            self._file.close()
+            self._file.disconnect()
             raise
 
     def _prepare(self, location: str, create: bool) -> None:
@@ -145,7 +145,7 @@ class SQLiteStore(Store):
             )
             logging.getLogger("scvmledger").warning(warning, refusal.message)
         finally:
-            self._file.close()
+            self._file.disconnect()
 
 
 def _require_possible(location: str, create: bool) -> None:

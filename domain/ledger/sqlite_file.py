@@ -127,7 +127,7 @@ class LedgerFile(SQLiteDatastore):
         if writes and self.frozen_by:
             raise failure(self.location, self.frozen_by)
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
         with self.lock:
             self.frozen_by = 0
             self.connection.close()
