@@ -45,17 +45,20 @@ class ArchiveReader:
                 case "entry":
                     last = self._as(EntryLine, form).link()
                     self._entries += 1
+                    if last.number != self._entries:
+                        raise self._refusal(f"has entry {last.number} where entry {self._entries} should be")
                     yield last
                 case "end":
                     return self._close(self._as(End, form), last.hash if last else "")
-                case _:
-                    raise self._refusal("is not a pack, an entry or the closing line")
+                case other:
+                    raise self._refusal(f"has the type {str(other)[:40]!r}, and not pack, entry or end")
         message = f"The archive is cut off after entry {self._entries} of {self.header.entries}."
         raise Refused("invalid", f"{message} Its closing line is missing.", _ANOTHER_COPY)
 
     def _pack(self, line: PackLine) -> bytes:
         if hash_of(content := line.content.encode()) != line.hash:
-            raise self._refusal("holds a pack that does not match its hash")
+            hint = "Its text was changed, perhaps by a tool that rewrote accents or quotes. Use the original."
+            raise self._refusal("holds a pack that does not match its hash", hint)
         return content
 
     def _close(self, end: End, hash: str) -> None:

@@ -66,6 +66,6 @@ class ArchiveWriter:
         if count := self.sealed():
             notes.append(
                 f"{count:,} {'roll is' if count == 1 else 'rolls are'} still sealed, and the seed stays in "
-                "this ledger. That is fine for a backup. To move the campaign, `reveal` first and export again."
+                "this ledger. That is fine for a backup. To move the campaign, `reveal` and export again."
             )
         return notes

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ...domain.ledger.verify import Progress
 
 # Markup within a line, and what makes a bare address a link. No typed text ever starts a line.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&~|$!{}^@]|:(?=\S)|(?<=www)\.|#(?!\d)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>~|${}^@]|[:&](?=\S)|(?<=www)\.|#(?!\d)", re.IGNORECASE)
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 

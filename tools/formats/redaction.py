@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...domain.errors import Refused
-from ...domain.ledger.chain import Link, entry_in
+from ...domain.ledger.chain import Link
 from ...domain.ledger.entry import Entry
 from ...domain.names import did_you_mean, folded
 from ...projections.reader import Reader
@@ -28,7 +28,7 @@ class Redaction:
         """`seen` is the entry as `reader` gives it."""
         reader, number = self.reader, link.number
         gm = reader.player and bool(link.gm) and not reader.journal.disclosed(number, number, reader.head)
-        personal = (gm and _tells_of_gm_part(link, seen)) or not self._people.isdisjoint(_signed(seen))
+        personal = (gm and seen.secret) or not self._people.isdisjoint(_signed(seen))
         link = link.withholding(gm=gm, personal=personal)
         watching = self._people and len(self._mentioned_in) <= _MOST_ENTRIES_NAMED
         if watching and self._mention.search(link.to_bytes().decode()):
@@ -46,15 +46,6 @@ class Redaction:
 
 def _signed(entry: Entry) -> dict[str, str]:
     return {folded(name): name for name in (entry.by, entry.via) if name}
-
-
-def _tells_of_gm_part(link: Link, seen: Entry) -> bool:
-    """A secret's note is secret too, and a command's fingerprint would confirm a guess at hidden numbers."""
-    if seen.secret or not seen.fingerprint:
-        return seen.secret
-    whole = entry_in(link)
-    commands = [entry.ruling and entry.ruling.command for entry in (whole, seen)]
-    return whole.request != seen.request or commands[0] != commands[1]
 
 
 def _require_known(reader: Reader, names: Sequence[str]) -> None:

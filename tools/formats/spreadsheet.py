@@ -21,7 +21,7 @@ COLUMNS = (
 )  # fmt: skip
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the file for UTF-8
 # Where the list separator is `;`, Excel cuts cells there and at line breaks, whatever the quotes say.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])|^(?=[\t\r\n])""")
+_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])""")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
