@@ -128,6 +128,8 @@ class _Telling:
                 return f"{who} treats {whom or 'their own wounds'}"
             case "rest":
                 return f"{who} {'sleeps' if command.get('length') == 'long' else 'rests'}"
+            case "dismiss":
+                return f"{who} passes up {spoken(command.get('follow_up', 'a follow-up'))}"
             case "get-better":
                 return f"{who} gets better"
             case "buy":
@@ -224,12 +226,14 @@ class _Telling:
 
     def sentence(self, id: str | None, clauses: list[str]) -> Iterator[str]:
         if clauses:
-            verbs = ["", *(clause.partition(" ")[0] for clause in clauses)]
-            short = (
-                c.removeprefix(f"{v} ") if v in _SHARED_VERBS else c
-                for v, c in zip(verbs, clauses, strict=False)
-            )
-            yield f"{self.name(id)} {listed(short)}."
+            merged: list[str] = []
+            for verb, alike in groupby(clauses, lambda clause: clause.partition(" ")[0]):
+                run = list(alike)
+                objects = listed(clause.partition(" ")[2] for clause in run)
+                merged += [f"{verb} {objects}"] if verb in _SHARED_VERBS else run
+            crowded = len(merged) > 1 and any(" and " in clause for clause in merged)
+            told = f"{', '.join(merged[:-1])}, and {merged[-1]}" if crowded else listed(merged)
+            yield f"{self.name(id)} {told}."
             clauses.clear()
 
     def roll(self) -> str:
