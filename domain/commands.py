@@ -70,6 +70,7 @@ class Action:
     group: str
     examples: tuple[dict[str, Any], ...] = ()  # parameters, for help and docs
     whole_table: bool = False  # it moves the clock or changes the packs, so no action may be paused
+    reads_only: bool = False  # it changes nobody, so it may name someone whom a paused action holds
     check: Callable[["Scene", Any], None] | None = None  # refuses a character who cannot do it now
 
     @cached_property

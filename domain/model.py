@@ -1,6 +1,7 @@
 """The base of every frozen value, and the text types that users fill in."""
 
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
@@ -15,6 +16,25 @@ class Model(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
     )
+
+    @classmethod
+    def trusted(cls, fields: dict[str, Any]) -> Self:
+        """An instance from values that already have the declared types, which skips validating them."""
+        model = _new(cls)
+        _set(model, "__dict__", _defaults(cls) | fields)
+        _set(model, "__pydantic_fields_set__", set(fields))
+        _set(model, "__pydantic_extra__", None)
+        _set(model, "__pydantic_private__", None)
+        return model
+
+
+_new, _set = object.__new__, object.__setattr__
+
+
+@cache
+def _defaults(model: type[Model]) -> dict[str, Any]:
+    model.model_rebuild()  # its serializer is needed wherever it is nested in plain data
+    return {name: field.get_default(call_default_factory=True) for name, field in model.model_fields.items()}
 
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

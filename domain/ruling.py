@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from .dice.roll import Roll
 from .events import AnyEvent
 from .model import Model
@@ -18,7 +20,7 @@ class Modifier(Model):
 
 
 class Test(Model):
-    """A d20 test. `base` and the modifiers to the DR add up to `dr`; `face`, `bonus` and the rest to `total`."""
+    """`base` and the modifiers to the DR add up to `dr`; `face`, `bonus` and the rest to `total`."""
 
     character: str
     label: str  # strength, attack, defense, …
@@ -57,7 +59,7 @@ class Pending(Model):
     question: str | None = None
     prompt: str | None = None
     options: tuple[str, ...] = ()
-    labels: dict[str, str] = {}
+    labels: dict[str, str] = Field(default_factory=dict[str, str])
     rolls: tuple[AskedRoll, ...] = ()
 
 
@@ -82,17 +84,19 @@ class Ruling(Model):
     rolls: tuple[Roll, ...] = ()
     choices: tuple[Choice, ...] = ()
     events: tuple[AnyEvent, ...] = ()
-    data: dict[str, Any] = {}
+    data: dict[str, Any] = Field(default_factory=dict[str, Any])
     pending: Pending | None = None
-    cast: dict[str, str] = {}  # the name of everyone it read
+    cast: dict[str, str] = Field(default_factory=dict[str, str])  # the name of everyone it read
     watched: tuple[str, ...] = ()  # those of the cast that it could not have changed
     creatures: tuple[str, ...] = ()
     unseen: tuple[str, ...] = ()  # creatures that were brought in secretly
-    hp: dict[str, tuple[int, int]] = {}  # before and after, where it changed
-    answers: dict[str, Answer] = {}  # given in advance
+    # before and after, where it changed
+    hp: dict[str, tuple[int, int]] = Field(default_factory=dict[str, tuple[int, int]])
+    answers: dict[str, Answer] = Field(default_factory=dict[str, Answer])  # given in advance
     ask: tuple[Ask, ...] = ()
-    unused: dict[str, tuple[int, ...]] = {}  # typed faces that no roll took
-    ignored: dict[str, Answer] = {}  # answers that were not on offer
+    # typed faces that no roll took
+    unused: dict[str, tuple[int, ...]] = Field(default_factory=dict[str, tuple[int, ...]])
+    ignored: dict[str, Answer] = Field(default_factory=dict[str, Answer])  # answers that were not on offer
     boosts: tuple[Boost, ...] = ()
     skipped: tuple[AnyEvent, ...] = ()  # events of a kept ruling that could not apply
     secret: bool = False

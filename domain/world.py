@@ -1,6 +1,6 @@
 """The campaign and its characters at one moment. Characters are loaded when first asked for."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from .campaign import Campaign
 from .character import Character
@@ -58,7 +58,7 @@ class World:
         for event in events:
             self.apply(event)
 
-    def find(self, name: str, unseen: Collection[str] = ()) -> str:
+    def find(self, name: str, unseen: Container[str] = ()) -> str:
         """The id of the character that `name` means, leaving out those that the caller may not see."""
         campaign = self.campaign
         if name in campaign.roster and name not in unseen:

@@ -72,8 +72,8 @@ def line_of(reader: Reader, entry: Entry) -> LogLine:
     history = reader.history
     standing, undone_by = history.standing(entry.entry), history.undone_by(entry)
     again = history.ruling(entry.entry) if standing.ruled_in else None
-    return LogLine(
-        **outcome_fields(reader, entry, history.link(entry.entry).hash, again),
+    fields = outcome_fields(reader, entry, history.link(entry.entry).hash, again)
+    fields.update(
         undone=bool(undone_by),
         undone_by=tuple(_mark(history, number) for number in undone_by),
         ruled_again_by=_mark(history, standing.ruled_in) if again else None,
@@ -81,6 +81,7 @@ def line_of(reader: Reader, entry: Entry) -> LogLine:
         first_text=narrate_ruling(entry.ruling) if again and entry.ruling else None,
         continued_in=standing.continued_in or None,
     )
+    return LogLine.trusted(fields)
 
 
 def lines(reader: Reader, first: int = 1) -> Iterator[LogLine]:

@@ -105,7 +105,7 @@ def outcome_fields(
     if entry.reach or entry.data or not entry.ruling:
         revised = revisions_of(reader.history, entry)
         fields.update(
-            revised=revised,
+            revised=tuple(revised),
             told=narrate(reader.history, entry, ruling, revised),
             data={**ruling.data, **entry.data},
         )

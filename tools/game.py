@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ..domain.commands import Action, Later
 from ..domain.errors import Refused
 from ..domain.ledger.catalog import Listing
-from ..domain.ledger.corrections import AffectsLater
+from ..domain.ledger.drafting import Draft, Sent
 from ..domain.ledger.occasion import Caller
 from ..domain.ledger.referee import as_dict
-from ..domain.ledger.runner import Recorded, Runner, Sent
-from ..domain.ledger.shelf import PackLoader
+from ..domain.ledger.runner import Runner
 from ..domain.pack import Pack, Ruleset
 from ..domain.rules import all_actions
 from ..domain.validation import validated
@@ -27,24 +28,32 @@ if TYPE_CHECKING:
     from fractions import Fraction
     from os import PathLike
 
+    from ..domain.ledger.copying import Piece
+    from ..domain.ledger.verify import Progress, Verification
     from ..projections.changes import Change
     from ..projections.explain import Explanation
     from ..projections.stats import Statistics
     from ..projections.why import Cause
-    from ..domain.ledger.copying import Piece
-    from ..domain.ledger.verify import Progress, Verification
     from .formats import Exported
 
 MAX_BATCH = 100_000
 
 
-def pack_loader(paths: bool) -> PackLoader:
-    def load(spec: Any) -> Pack:
+@dataclass(frozen=True)
+class PackFiles:
+    """Where new packs come from. The loader is imported only when a command names a pack."""
+
+    paths: bool
+
+    def load(self, spec: Any, *, shipped: bool = False) -> Pack:
         from ..packs.loader import load_pack
 
-        return load_pack(spec, paths=paths)
+        return load_pack(spec, paths=self.paths and not shipped)
 
-    return load
+    def located(self, refusal: Refused, specs: Sequence[Any]) -> Refused:
+        from ..packs.loader import located
+
+        return located(refusal, specs, paths=self.paths)
 
 
 class Game:
@@ -55,7 +64,7 @@ class Game:
         self.name = listing.name
         self.listing = listing
         self._runner = runner
-        self._caller = caller or Caller(load_pack=pack_loader(paths=True))
+        self._caller = caller or Caller(packs=PackFiles(paths=True))
 
     def remote(self, *, player: bool, via: str | None = None) -> "Game":
         """This campaign for someone at the other end of a network, who cannot name files here.
@@ -63,7 +72,7 @@ class Game:
         A `player` sees nothing secret and no creature's numbers. This does not limit what they may send.
         `via` is who really sends the commands, where their `by` names someone else.
         """
-        return Game(self.listing, self._runner, Caller(player, via, pack_loader(paths=False)))
+        return Game(self.listing, self._runner, Caller(player, via, PackFiles(paths=False)))
 
     def reader(self) -> Reader:
         """The campaign at its present head, for several reads that must agree."""
@@ -75,21 +84,21 @@ class Game:
         """Carry out one command, given as a dict or a typed model. It is durable when this returns."""
         try:
             return self._outcome(self._runner.run(command, self._caller))
-        except AffectsLater as refusal:
+        except Refused as refusal:
             raise self._explained(refusal) from None
 
     def do_all(self, commands: Iterable[Sent]) -> list[Outcome | Refused]:
         """Carry out commands in one transaction. A refusal stands in its place and takes back nothing."""
-        batch = list(commands)
+        batch = list(islice(commands, MAX_BATCH + 1))
         if len(batch) > MAX_BATCH:
             raise Refused("too-large", f"A batch may have {MAX_BATCH:,} commands at most.")
-        return [
-            self._explained(result) if isinstance(result, Refused) else self._outcome(result)
-            for result in self._runner.run_all(batch, self._caller)
-        ]
+        return self._runner.run_all(batch, self._caller, self._reply)
 
-    def _outcome(self, recorded: Recorded) -> Outcome:
-        return replies.outcome_of(self._runner.journal, recorded, player=self._caller.player)
+    def _reply(self, result: Draft | Refused) -> Outcome | Refused:
+        return self._explained(result) if isinstance(result, Refused) else self._outcome(result)
+
+    def _outcome(self, draft: Draft) -> Outcome:
+        return replies.outcome_of(self._runner.journal, draft, player=self._caller.player)
 
     def _explained(self, refusal: Refused) -> Refused:
         return replies.with_changes(self._runner.journal, refusal, player=self._caller.player)

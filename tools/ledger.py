@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 from ..domain.errors import Refused
 from ..domain.ledger import catalog
 from ..domain.ledger.catalog import Listing
+from ..domain.ledger.drafting import draft_start
 from ..domain.ledger.journal import Journal
 from ..domain.ledger.runner import Runner, retrying
 from ..domain.ledger.shelf import Shelf
 from ..domain.ledger.sqlite import SQLiteStore
-from ..domain.ledger.store import Store
+from ..domain.ledger.store import Store, Writes
 from ..domain.model import Model, Name, Text
 from ..domain.names import slug
 from ..domain.validation import validated
-from .game import Game, pack_loader
+from .game import Game, PackFiles
 
 if TYPE_CHECKING:
     from ..domain.ledger.copying import Piece, Restored, StagedProgress
@@ -80,8 +81,7 @@ class Ledger:
 
         new = validated(_NewCampaign, {"name": name, "by": by, "note": note}, "a new campaign")
         checked = Shelf(None)  # so that a bad pack leaves no file behind
-        hashes = checked.merged((), checked.resolve([CORE, *packs], (), pack_loader(paths)), ())
-        checked.ruleset(hashes)
+        _, hashes = checked.change((), [CORE, *packs], (), PackFiles(paths))
         store, shelf = self._open(create=True)
         for hash in hashes:
             shelf.offer(checked.content(hash))
@@ -94,9 +94,10 @@ class Ledger:
                     "conflict", f"This ledger already holds a campaign called {id}.", "Pick another name."
                 )
             journal = Journal(store, shelf, catalog.new_storage_id())
-            writes, origin = Runner(journal).start(new.name, hashes, {"by": new.by, "note": new.note})
-            listing = Listing(id=id, name=new.name, storage=journal.id, origin=origin)
-            writes.events += [catalog.listing_row(listing, others), *store.format_rows()]
+            start = draft_start(journal, new.name, hashes, {"by": new.by, "note": new.note})
+            listing = Listing(id=id, name=new.name, storage=journal.id, origin=start.after.hash)
+            writes = Writes(events=[catalog.listing_row(listing, others), *store.format_rows()])
+            writes.extend(start.writes or Writes())
             store.append(writes)
             return listing
 

@@ -31,3 +31,8 @@ def sealed_faces(
         int.from_bytes(hmac.digest(seed, f"{label}\n{size}\n{at}\n{nonce}".encode(), "sha256")) % size + 1
         for at, size in enumerate(sides, position)
     )
+
+
+def draw_nonce(nonce: str | None, salt: str | None, hidden: bool) -> str:
+    """A hidden roll also depends on the GM's salt, so revealing the seed does not expose it."""
+    return f"{salt if hidden else ''}\n{nonce or ''}"

@@ -25,7 +25,11 @@ def differing_fields(before: State, after: State) -> Iterator[str]:
     earlier = vars(before)
     for name, value in vars(after).items():
         was = earlier[name]
-        if value is not was and name != "version" and (value != was or (type(was) is dict and [*value] != [*was])):
+        if (
+            value is not was
+            and name != "version"
+            and (value != was or (type(was) is dict and [*value] != [*was]))
+        ):
             yield name
 
 
@@ -68,6 +72,12 @@ class CampaignCorrected(CampaignEvent):
         if "roster" in changes:
             changes["roster"] = {id: member for id, member in changes["roster"].items() if id not in unseen}
         if combat := changes.get("combat"):
-            seen = {field: [id for id in combat[field] if id not in unseen] for field in ("order", "departed")}
-            changes["combat"] = {**combat, **seen, "turn": None if combat["turn"] in unseen else combat["turn"]}
+            seen = {
+                field: [id for id in combat[field] if id not in unseen] for field in ("order", "departed")
+            }
+            changes["combat"] = {
+                **combat,
+                **seen,
+                "turn": None if combat["turn"] in unseen else combat["turn"],
+            }
         return CampaignCorrected(changes=changes)

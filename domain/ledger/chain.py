@@ -73,6 +73,11 @@ def new_salt() -> str:
     return os.urandom(16).hex()
 
 
+def salted(fingerprint: str, salt: str | None) -> str:
+    """A command's fingerprint as stored, so that it cannot be used to guess what the GM's part hides."""
+    return sha256(f"{salt or ''}{fingerprint}".encode()).hexdigest()[:32]
+
+
 def ruling_form(ruling: Ruling) -> Form:
     return {field: value for field, value in ruling.__dict__.items() if value}
 
@@ -105,6 +110,8 @@ def link_of(entry: Entry, previous: str) -> Link:
         gm = to_json({"salt": entry.salt, **hidden}, exclude_none=True)
     if entry.by or entry.note or entry.key or entry.via:
         said = {field: value for field in _PERSONAL if (value := entry.__dict__[field])}
+        if entry.fingerprint:
+            said["fingerprint"] = salted(entry.fingerprint, entry.salt if gm else None)
         personal = to_json({"salt": new_salt(), **said})
     return Link(entry.entry, _hash(previous, public, gm, personal), public, gm, personal)
 

@@ -131,7 +131,7 @@ def spend(occasion: Occasion, call: Call, kind: Literal["reroll", "cancel"]) -> 
         # First with the price alone, so that a point which the action itself spent is not spent twice.
         intent.boosts.append(price)
         brought, replay.brought = replay.brought, None
-        paid = keyed_choices(replay.rerun(intent, None)[0].choices)
+        paid = keyed_choices(replay.rule(intent, None)[0].choices)
         for key, choice in keyed_choices(present.choices).items():
             if choice.answer != choice.options[0] and (key not in paid or paid[key].answer != choice.answer):
                 raise Refused("unavailable", f"The last point was already spent in entry {entry.entry}.")

@@ -92,7 +92,7 @@ def _disclose(occasion: Occasion, call: Call) -> Decision:
 
 
 def entry_of(
-    occasion: Occasion, action: str, options: dict[str, Any], decision: Decision, **fields: Any
+    occasion: Occasion, action: str, options: dict[str, Any], decision: Decision, stamp: dict[str, Any]
 ) -> Entry:
     campaign = decision.world.campaign
     form: dict[str, Any] = {
@@ -104,13 +104,14 @@ def entry_of(
         "session": campaign.session,
         "limited": occasion.caller.player,
         "via": occasion.caller.via,
-        **fields,
+        **stamp,
     }
     if options:
         form["request"] = {name: value for name, value in options.items() if name not in _KEPT_ELSEWHERE}
         for name in options.keys() & {"by", "note", "key", "played_at", "refs", "secret"}:
             form[name] = options[name]
-    return Entry.model_validate({**form, **decision.fields})
+    form.update(decision.fields)
+    return Entry.model_validate(form) if "revisions" in form else Entry.trusted(form)
 
 
 def command_in(entry: Entry) -> dict[str, Any]:

@@ -76,6 +76,9 @@ def _other_dice_or_answers(old: Ruling, new: Ruling, correction: int) -> list[st
         spent = choice.given and choice.answer != choice.options[0]
         if spent and (key not in chooses or chooses[key].answer != choice.answer):
             causes.append(f"could not answer {choice.question} with {choice.answer}")
+    causes += [
+        f"would not need the point spent in #{each.entry}" for each in old.boosts if each not in new.boosts
+    ]
     if "choices" in old.ask:
         unasked = [choice for key, choice in chooses.items() if key not in chose and not choice.given]
         causes += [f"would need an answer to {choice.question}" for choice in unasked]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from pydantic import Field
+
 from ..commands import Refs
 from ..events import AnyEvent
 from ..events.base import Event
@@ -59,10 +61,10 @@ class Entry(Model):
     played_at: str | None = None
     seconds: int = 0  # the game's clock afterwards
     session: int = 0
-    request: dict[str, Any] = {}  # the options, and the parameters that are not in `ruling`
+    request: dict[str, Any] = Field(default_factory=dict[str, Any])  # what of the command `ruling` lacks
     refs: Refs | None = None
     ruling: Ruling | None = None
-    data: dict[str, Any] = {}
+    data: dict[str, Any] = Field(default_factory=dict[str, Any])
     parts: tuple[int, ...] = ()  # the earlier entries of a paused action
     open: tuple[int, ...] = ()  # the latest entry of each action that is paused afterwards
     secret: bool = False
@@ -77,7 +79,7 @@ class Entry(Model):
     boost: Boost | None = None
     revisions: tuple[Revision, ...] = ()
     corrected: tuple[AnyEvent, ...] = ()
-    cast: dict[str, str] = {}
+    cast: dict[str, str] = Field(default_factory=dict[str, str])
     creatures: tuple[str, ...] = ()
     unseen: tuple[str, ...] = ()
 

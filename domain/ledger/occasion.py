@@ -9,7 +9,7 @@ from ..world import World
 from .history import History
 from .journal import Journal, Moment
 from .referee import Referee
-from .shelf import PackLoader
+from .shelf import PackSource
 from .supply import Draw
 
 
@@ -17,7 +17,7 @@ from .supply import Draw
 class Caller:
     player: bool = False  # sees only what is public, and cannot type a hidden roll's faces
     via: str | None = None  # the token's owner, where `by` is someone else
-    load_pack: PackLoader | None = None
+    packs: PackSource | None = None
 
 
 @dataclass(slots=True)
@@ -50,7 +50,7 @@ class Occasion:
     def referee(self) -> Referee:
         paused = self.moment.open
         reserved = [id for number in paused for id in self.history.ruling(number).cast] if paused else ()
-        return Referee(self.journal, self.moment.head, self.caller.load_pack, reserved)
+        return Referee(self.journal, self.moment.head, self.caller.packs, reserved)
 
     def draw_for(self, action: int) -> Draw:
         def draw(wanted: WantedRoll) -> tuple[int, ...]:

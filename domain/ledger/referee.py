@@ -21,7 +21,7 @@ from ..validation import validated
 from ..world import World
 from . import commands as _history_actions  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .journal import Journal
-from .shelf import PackLoader
+from .shelf import PackSource
 from .supply import LedgerSupply, Paused, not_taken
 
 VOID = "void"  # the result of an action that a rule refused after a die was drawn
@@ -100,7 +100,7 @@ class Referee:
 
     journal: Journal
     head: int
-    load_pack: PackLoader | None = None
+    packs: PackSource | None = None
     reserved: Collection[str] = ()  # ids of characters whose creation is paused
 
     def ruleset(self, packs: tuple[str, ...]) -> Ruleset:
@@ -154,27 +154,28 @@ class Referee:
         if pending and isinstance(created := command.get("id"), str):
             names[created] = command.get("name") or created
         secrets = {id: scene.peek(id).secret for id in creatures if secret or id not in named}
-        ruling = Ruling(
-            command=command,
-            result=None if pending else scene.result,
-            tests=tuple(scene.tests),
-            rolls=tuple(scene.rolls),
-            choices=tuple(scene.choices),
-            events=scene.events if finished else (),  # pyright: ignore[reportArgumentType]
-            data={} if pending else scene.data,
-            pending=pending,
-            cast=names,
-            watched=watched,
-            creatures=creatures,
-            unseen=self.journal.unseen(secrets, self.head) if secrets else (),
-            hp=hp if finished else {},
-            answers=supply.answers,  # pyright: ignore[reportArgumentType]
-            ask=ask,
-            unused=supply.unused(),
-            ignored=not_taken(supply.answers, scene.choices) if finished and supply.answers else {},
-            boosts=boosts,  # pyright: ignore[reportArgumentType]
-            secret=secret,
-        )
+        fields = {
+            "command": command,
+            "result": None if pending else scene.result,
+            "tests": tuple(scene.tests),
+            "rolls": tuple(scene.rolls),
+            "choices": tuple(scene.choices),
+            "events": tuple(scene.events) if finished else (),
+            "data": {} if pending else scene.data,
+            "pending": pending,
+            "cast": names,
+            "watched": watched,
+            "creatures": creatures,
+            "unseen": self.journal.unseen(secrets, self.head) if secrets else (),
+            "hp": hp if finished else {},
+            "answers": supply.answers,
+            "ask": ask,
+            "unused": supply.unused(),
+            "ignored": not_taken(supply.answers, scene.choices) if finished and supply.answers else {},
+            "boosts": tuple(filter(scene.used_boosts.__contains__, boosts)) if boosts else (),
+            "secret": secret,
+        }
+        ruling = Ruling.trusted(fields)
         return ruling, scene.world if finished else world.fork()
 
     def _with_packs(self, call: Call, scene: Scene) -> Command:
@@ -182,11 +183,10 @@ class Referee:
         command = call.command
         if call.action.name != "configure" or not (command.packs or command.drop):
             return command
-        shelf, present = self.journal.shelf, scene.campaign.packs
-        added = shelf.resolve(command.packs or (), present, self.load_pack)
+        present = scene.campaign.packs
+        added, packs = self.journal.shelf.change(present, command.packs or (), command.drop or (), self.packs)
         if added:
             call.parameters["packs"] = added
-        packs = shelf.merged(present, added, command.drop or ())
         return command.model_copy(update={"packs": list(packs), "drop": None})
 
 

@@ -209,7 +209,20 @@ class Replay:
     def rerun(
         self, intent: Intent, draw: Draw | None, *, exact: bool = True, replacing: TypedFaces | None = None
     ) -> tuple[Ruling, World]:
-        """Rule a past action on the corrected world, with its recorded dice and answers."""
+        """Rule a past action on the corrected world. A `spend` left with nothing to change costs nothing."""
+        typed = [(faces, faces.unused()) for faces in (self.brought, replacing) if faces]
+        while True:
+            ruling, after = self.rule(intent, draw, exact, replacing)
+            if ruling.pending or len(ruling.boosts) == len(intent.boosts):
+                return ruling, after
+            intent.boosts = list(ruling.boosts)
+            for faces, left in typed:
+                faces.reset(left)
+
+    def rule(
+        self, intent: Intent, draw: Draw | None, exact: bool = True, replacing: TypedFaces | None = None
+    ) -> tuple[Ruling, World]:
+        """Rule a past action once, with its recorded dice and answers."""
         call, first, supply = self.call_of(intent, exact=exact), intent.first, self.supply(draw)
         supply.recorded, supply.set_aside = intent.dice(
             self.history, call.action, call.parameters, self._in_force

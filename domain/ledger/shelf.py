@@ -1,10 +1,10 @@
 """The shelf: packs stored by content hash, so that a campaign's past never changes with a file."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import ValidationError
 
@@ -13,9 +13,16 @@ from ..names import did_you_mean
 from ..pack import Pack, Ruleset
 from .store import ENTRIES, Row, Store
 
-PackLoader = Callable[[Any], Pack]
 _HASH = re.compile(r"sha256:[0-9a-f]{64}")
 MAX_PACKS = 50
+
+
+class PackSource(Protocol):
+    def load(self, spec: Any, *, shipped: bool = False) -> Pack: ...
+
+    def located(self, refusal: Refused, specs: Sequence[Any]) -> Refused:
+        """The refusal of these packs, with the file and line of each mistake."""
+        ...
 
 
 def hash_of(content: bytes) -> str:
@@ -69,30 +76,48 @@ class Shelf:
         absent = [hash for hash in hashes if not self._stored(hash)]
         return [Row(f"pack/{hash}", 1, "Pack", self.content(hash)) for hash in absent]
 
-    def resolve(self, specs: Sequence[Any], present: Sequence[str], load: PackLoader | None) -> list[str]:
+    def change(
+        self, present: Sequence[str], specs: Sequence[Any], dropped: Sequence[str], source: PackSource | None
+    ) -> tuple[list[str], tuple[str, ...]]:
+        """The hashes of the packs added or updated, and the campaign's whole list afterwards, checked."""
+        added = self._resolve(specs, present, source)
+        packs = self._merged(present, added, dropped)
+        try:
+            self.ruleset(packs)
+        except Refused as refusal:
+            raise (
+                source.located(refusal, [spec for spec in specs if spec not in added]) if source else refusal
+            ) from None
+        return added, packs
+
+    def _resolve(self, specs: Sequence[Any], present: Sequence[str], source: PackSource | None) -> list[str]:
         """The hashes of the packs named, and of the shipped ones they need that are not `present`."""
 
-        def known(spec: Any) -> str:
-            if isinstance(spec, str) and _HASH.fullmatch(spec):
+        def known(spec: Any, shipped: bool = False) -> str:
+            is_hash = isinstance(spec, str) and _HASH.fullmatch(spec)
+            if is_hash and (spec in self._contents or self._stored(spec)):
                 return spec
-            if load is None:
-                raise Refused("not-found", f"The pack {spec!r} is not in this campaign.")
-            return self.offer(load(spec).model_dump_json(exclude_unset=True).encode())
+            if is_hash or source is None:
+                raise Refused("not-found", f"The pack {spec!r} is not in this ledger.")
+            return self.offer(source.load(spec, shipped=shipped).model_dump_json(exclude_unset=True).encode())
 
         hashes = [known(spec) for spec in specs]
+        ids = {self._pack(hash).id for hash in (*present, *hashes)}
         for hash in hashes:  # grows as dependencies are found
             pack = self._pack(hash)
-            for needed in pack.depends:
-                if needed not in {self._pack(each).id for each in (*present, *hashes)}:
-                    try:
-                        hashes.append(known(needed))
-                    except Refused as error:
-                        message = f"The pack {pack.id} needs the pack {needed}."
-                        raise Refused("not-found", message, "Name that one too.") from error
+            for needed in (id for id in pack.depends if id not in ids):
+                ids.add(needed)
+                try:
+                    hashes.append(known(needed, shipped=True))
+                except Refused as error:
+                    message = f"The pack {pack.id} needs the pack {needed}."
+                    raise Refused("not-found", message, "Name that one too.") from error
         return hashes
 
-    def merged(self, present: Sequence[str], added: Sequence[str], dropped: Sequence[str]) -> tuple[str, ...]:
-        """The campaign's packs after a change, each after those that it depends on."""
+    def _merged(
+        self, present: Sequence[str], added: Sequence[str], dropped: Sequence[str]
+    ) -> tuple[str, ...]:
+        """Each pack comes after those that it depends on."""
         by_id = {self._pack(hash).id: hash for hash in (*present, *added)}
         for id in dropped:
             if id == next(iter(by_id)):

@@ -81,7 +81,7 @@ class Store(ABC):
             return
         buffered.extend(writes)
         if len(buffered.entries) + len(buffered.events) > _MOST_BUFFERED_ROWS:
-            self._flush()
+            self.flush()
 
     @contextmanager
     def transaction(self) -> Generator[None]:
@@ -93,7 +93,7 @@ class Store(ABC):
             self._buffer.writes = Writes()
             try:
                 yield
-                self._flush()
+                self.flush()
             finally:
                 self._buffer.writes = None
 
@@ -107,7 +107,7 @@ class Store(ABC):
         desc: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
-        self._flush()
+        self.flush()
         return self.recorders[table].select_events(stream, gt=gt, lte=lte, desc=desc, limit=limit)
 
     def last(self, table: str, stream: str, lte: int | None = None) -> Row | None:
@@ -124,7 +124,8 @@ class Store(ABC):
                 return
             gt = rows[-1].originator_version
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
+        """Send this transaction's appends to the database, where they hold their versions."""
         writes = self._buffer.writes
         if writes and (writes.entries or writes.events or writes.snapshots):
             self._buffer.writes = Writes()

@@ -82,7 +82,7 @@ class TypedFaces:
     """Faces rolled at the table, taken in turn."""
 
     def __init__(self, faces: Mapping[str, Sequence[int]]) -> None:
-        self._left = {key: list(reversed(each)) for key, each in faces.items()}
+        self.reset(faces)
 
     @classmethod
     def sent(
@@ -113,6 +113,9 @@ class TypedFaces:
                 del left[-len(faces) :]
                 return faces
         return None
+
+    def reset(self, faces: Mapping[str, Sequence[int]]) -> None:
+        self._left = {key: list(reversed(each)) for key, each in faces.items()}
 
     def unused(self) -> dict[str, tuple[int, ...]]:
         return {key: tuple(reversed(left)) for key, left in self._left.items() if left}

@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json, to_jsonable_python
 
 from ..dice.notation import parse
 from ..dice.roll import Roll, WantedRoll
-from ..dice.sealed import seal_of, sealed_faces
+from ..dice.sealed import draw_nonce, seal_of, sealed_faces
 from ..errors import Refused
 from ..model import Model
 from ..ruling import Ruling
@@ -23,7 +23,6 @@ from .format import FORMAT, RULES
 from .journal import Journal, Moment
 from .occasion import Caller, Occasion
 from .referee import parse_call
-from .runner import draw_nonce
 from .secrecy import public_entry
 from .stream_audit import Flaw, StreamAudit
 
@@ -250,7 +249,7 @@ def _check_ruling(journal: Journal, moment: Moment, entry: Entry) -> None:
         if refusal.code == "storage":
             raise
         raise Flaw(number, f"The rules refuse entry {number}: {refusal.message}") from refusal
-    again = deciding.entry_of(occasion, entry.action, call.options, decision, at=entry.at)
+    again = deciding.entry_of(occasion, entry.action, call.options, decision, {"at": entry.at})
     for field in (*_DECIDED, "revisions"):
         recorded, expected = _decided(entry, field), _decided(again, field)
         if recorded != expected and to_jsonable_python(recorded) != to_jsonable_python(expected):

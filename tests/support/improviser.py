@@ -23,7 +23,7 @@ FREQUENT = (
     "defend",
     "take-damage",
     "test",
-    "turn-boundary",
+    "start-combat",
     "use-power",
     "use-decoction",
 )
@@ -72,6 +72,8 @@ class Improviser:
             "armor",
         )
         items = [self.pick(id for id, item in rules.items.items() if item.type == kind) for kind in kinds]
+        items[0] = {"item": items[0], "equipped": self.chance(0.9), "broken": self.chance(0.1)}
+        items[6] = {"item": items[6], "equipped": self.chance(0.5)}
         return {
             "name": rng.choice(NAMES),
             "class": class_id,
@@ -92,7 +94,9 @@ class Improviser:
         if sum(each.kind == "character" and each.status == "alive" for each in self.everyone) < 2:
             name = "add-character"
         elif who.follow_ups and self.chance(0.6):
-            name = who.follow_ups[0].action
+            name = who.follow_ups[0].action if self.chance(0.85) else "dismiss"
+        elif self.world.campaign.combat and self.chance(0.3):
+            name = rng.choice(("turn-boundary",) * 6 + ("join-combat", "leave-combat", "end-combat"))
         elif self.chance(0.25):
             name = self.pick(
                 [each for each in offered if each in self.rules.actions or each == "create-companion"], "test"
@@ -139,13 +143,24 @@ class Improviser:
             "rename": lambda: {"name": rng.choice(NAMES)},
             "return": lambda: {"character": pick(self.world.campaign.retired)},
             "test": lambda: {"ability": rng.choice(ABILITIES), "dr": rng.choice((8, 12, 16))},
-            "defend": lambda: {"attacker": self.someone("creature")} if self.chance(0.3) else {"damage": "d6"},
-            "take-damage": lambda: {"amount": rng.choice((1, 2, max(who.hp, 1), "d4")), "direct": self.chance(0.5)},
+            "defend": lambda: (
+                {"attacker": self.someone("creature")} if self.chance(0.3) else {"damage": "d6"}
+            ),
+            "take-damage": lambda: {
+                "amount": rng.choice((1, 2, max(who.hp, 1), "d4")),
+                "direct": self.chance(0.5),
+            },
+            "treat": lambda: {
+                "target": pick(each.id for each in self.everyone if each.hemorrhage or each.infected)
+            },
             "heal": lambda: {"amount": rng.choice((1, "d6"))},
             "rest": lambda: {"length": rng.choice(("short", "long"))},
             "restore": lambda: {"pool": pick([*rules.pools, "powers"]), "amount": 1},
             "spend": lambda: {"use": rng.choice(("lucky-break", "resist"))},
-            "apply": lambda: {"effect": pick([CURSE, *rules.effects]), "duration": pick(["2 rounds", "1 hour"])},
+            "apply": lambda: {
+                "effect": pick([CURSE, *rules.effects]),
+                "duration": pick(["2 rounds", "1 hour"]),
+            },
             "dispel": lambda: {"effect": pick(each.id for each in who.effects)},
             "dismiss": lambda: {"follow_up": pick(each.action for each in who.follow_ups)},
             "advance": lambda: {pick(["rounds", "minutes", "hours", "days"]): rng.randint(1, 3), **fed()},
@@ -156,20 +171,31 @@ class Improviser:
             "edit": lambda: {"set": {(path := pick(EDITS)): rng.choice(EDITS[path])}},
             "use-power": lambda: {"scroll": carried("scrolls"), "targets": self.several()[:2], "dr": 6},
             "use-decoction": lambda: {"decoction": carried("decoctions")},
-            "gain": lambda: {"item": pick([*rules.items, {"name": "Widowmaker", "like": "sword", "uses": 2}])},
+            "gain": lambda: {
+                "item": pick([*rules.items, {"name": "Widowmaker", "like": "sword", "uses": 2}])
+            },
             "buy": lambda: {"item": pick(rules.items)},
             "give": lambda: pick([{"item": carried()}, {"silver": 5}, {"all": True}]),
-            "repair": lambda: {"item": carried(pick(["armor", "weapons"]))},
+            "repair": lambda: {
+                "item": pick(c.id for c in who.inventory if c.broken or c.tiers_lost),
+                "silver": 5,
+            },
             "roll": lambda: {"expression": "2d6"},
             "morale": lambda: {"character": self.someone("creature")},
             "note": lambda: {"text": "It rains."},
             "configure": lambda: pick(
-                [{"misery_die": "d2"}, {"packs": ["by-the-book"]}, {"packs": ["fortune-and-necessity"]},
-                 {"drop": [rules.packs[-1].id]}]
+                [
+                    {"misery_die": "d2"},
+                    {"packs": ["by-the-book"]},
+                    {"packs": ["fortune-and-necessity"]},
+                    {"drop": [rules.packs[-1].id]},
+                ]
             ),
             **dict.fromkeys(("lose", "sell", "use"), lambda: {"item": carried()}),
-            **dict.fromkeys(("equip", "unequip"), lambda: {"item": carried(pick(["armor", "weapons", "shields"]))}),
-        }  # fmt: skip
+            **dict.fromkeys(
+                ("equip", "unequip"), lambda: {"item": carried(pick(["armor", "weapons", "shields"]))}
+            ),
+        }
         return makers.get(action, dict)()
 
     def change_to(self, line):

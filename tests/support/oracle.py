@@ -37,7 +37,7 @@ def unmarked(value):
 
 
 def survivors(game, inserted):
-    """The finished actions in force, in their places. `inserted` maps each `before` to the entry it precedes."""
+    """The finished actions in force, in order. `inserted` maps each `before` to the entry it precedes."""
 
     def place(number):
         return (

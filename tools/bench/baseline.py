@@ -11,8 +11,6 @@ from uuid import UUID
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-EVENTS_AN_ACTION = 3
-
 
 class Scvm(Aggregate):
     @event("Created")
@@ -34,6 +32,12 @@ class Scvm(Aggregate):
         self.inventory[slot]["tiers_lost"] += 1
 
 
+def _suffer(scvm: Scvm) -> None:
+    scvm.spend_omen("ward")
+    scvm.take_damage(5, 3)
+    scvm.lose_tier(0)
+
+
 class Recipe:
     def __init__(self, file: Path, *, cached: bool = True) -> None:
         settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(file)}
@@ -47,10 +51,15 @@ class Recipe:
 
     def act(self, id: UUID) -> None:
         scvm: Scvm = self.application.repository.get(id)
-        scvm.spend_omen("ward")
-        scvm.take_damage(5, 3)
-        scvm.lose_tier(0)
+        _suffer(scvm)
         self.application.save(scvm)
+
+    def create_with_history(self, actions: int) -> UUID:
+        scvm: Scvm = self.application.repository.get(self.create())
+        for _ in range(actions):
+            _suffer(scvm)
+        self.application.save(scvm)
+        return scvm.id
 
     def rebuild(self, id: UUID) -> int:
         """Load the aggregate from its events, and give how many there were."""

@@ -1,7 +1,9 @@
 """A simulated party that really plays, by the rules: fights, powers, days, deaths and corrections."""
 
 import random
+import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any
 
 from ...domain.character import Character
@@ -19,20 +21,26 @@ _SYLLABLES = ("va", "tan", "urm", "gr", "it", "ag", "nes", "mo", "sk", "el", "do
 _PLAYERS = ("north", "east", "south", "west")
 
 
-def play(game: Game, entries: int, seed: int = 0) -> None:
-    """Play until the campaign has `entries` entries. The seed fixes the party's decisions, not the dice."""
+def play(game: Game, entries: int, seed: int = 0, *, durably: bool = False) -> float:
+    """Play until the campaign has `entries` entries, and give the seconds that the commands took.
+
+    The seed fixes the party's decisions, not the dice. `durably` commits each command by itself.
+    """
     party = _Party(game, random.Random(seed))
     commands, store = party.commands(), game.reader().journal.store
-    party.head = game.head
+    party.head, seconds = game.head, 0.0
     while party.head < entries:
-        with store.transaction():
+        with nullcontext() if durably else store.transaction():
             end = min(party.head + _ENTRIES_A_COMMIT, entries)
             while party.head < end:
+                command, start = next(commands), time.perf_counter()
                 try:
-                    party.last = game.do(next(commands))
+                    party.last = game.do(command)
                     party.head = party.last.entry
+                    seconds += time.perf_counter() - start
                 except Refused:
                     party.last = None  # as at a real table, not all that is tried is allowed
+    return seconds
 
 
 class _Party:
@@ -135,8 +143,9 @@ class _Party:
     def tending(self, who: Character) -> Iterator[Command]:
         if who.hemorrhage or who.infected:
             yield {"action": "treat", "character": who.id}
-        weapons = [copy for copy in who.inventory if copy.item.startswith("weapons.") and copy.equipped]
-        if who.status == "alive" and any(copy.broken or "bow" in copy.item for copy in weapons):
+        weapons = [copy for copy in who.inventory if copy.item.startswith("weapons.")]
+        ready = [copy for copy in weapons if copy.equipped and not copy.broken and "bow" not in copy.item]
+        if who.status == "alive" and len(ready) != 1:
             for copy in weapons:
                 yield {"action": "lose", "character": who.id, "item": copy.id}
             yield {"action": "gain", "character": who.id, "item": "weapons.sword"}

@@ -1,6 +1,7 @@
 import pytest
 
 from scvmledger import Ledger
+from support.postgres import cluster, postgres_url  # noqa: F401
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -287,3 +287,11 @@ def test_undoing_a_spend_does_not_buy_another_roll(game):
     first = do(game, "spend", "vatan", use="reroll")
     game.undo()
     assert do(game, "spend", "vatan", use="reroll").rolls == first.rolls
+
+
+def test_a_spend_left_with_nothing_to_change_costs_nothing(game):
+    add(game, pools={"omens": 1})
+    fumble = do(game, "test", "vatan", ability="strength", dice=[1])
+    do(game, "spend", "vatan", use="cancel")
+    do(game, "amend", entry=fumble.entry, set={"dice": [11]})
+    assert (game.sheet("vatan").pools["omens"].current, game.verify().valid) == (1, True)

@@ -3,15 +3,17 @@
 import pytest
 
 from scvmledger import Ledger, Refused
-from scvmledger.domain.ledger import referee, runner
+from scvmledger.domain.ledger import drafting, referee
 from support.steps import add, do, hp, hurt, refused
 
 
 @pytest.fixture
 def draws(monkeypatch):
     """Every roll drawn from the seed."""
-    drawn, draw = [], runner.sealed_faces
-    monkeypatch.setattr(runner, "sealed_faces", lambda seed, **roll: drawn.append(roll) or draw(seed, **roll))
+    drawn, draw = [], drafting.sealed_faces
+    monkeypatch.setattr(
+        drafting, "sealed_faces", lambda seed, **roll: drawn.append(roll) or draw(seed, **roll)
+    )
     return drawn
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from scvmledger import Ledger, Refused
-from scvmledger.domain.ledger import runner, streams
+from scvmledger.domain.ledger import drafting, streams
 from scvmledger.domain.ledger.store import ENTRIES, EVENTS
 from support import oracle
 from support.improviser import Improviser
@@ -35,15 +35,15 @@ class Table(RuleBasedStateMachine):
     def start(self, seed):
         self.rng, self.draws = random.Random(f"{seed} {self.tally['campaigns']}" if self.shared else seed), 0
         self.tally["campaigns"] += 1
-        draw = runner.sealed_faces
+        draw = drafting.sealed_faces
 
         def counted(*arguments, **roll):
             self.draws += 1
             return draw(*arguments, **roll)
 
         for replaced in (
-            patch("scvmledger.domain.ledger.runner.sealed_faces", counted),
-            patch("scvmledger.domain.ledger.runner._now", lambda: "2000-01-01T00:00:00.000Z"),
+            patch("scvmledger.domain.ledger.drafting.sealed_faces", counted),
+            patch("scvmledger.domain.ledger.drafting._now", lambda: "2000-01-01T00:00:00.000Z"),
             patch("os.urandom", random.Random(self.rng.random()).randbytes),
             patch.object(streams, "EVENTS_A_SNAPSHOT", 5),
         ):

@@ -147,8 +147,9 @@ def test_the_environment_cannot_move_the_store(location, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "attempt", [lambda l: l.campaign(), lambda l: l.create("X", ["no-such-pack"]), lambda l: l.create(" ")]
-)  # noqa: E741
+    "attempt",
+    [lambda new: new.campaign(), lambda new: new.create("X", ["no-such-pack"]), lambda new: new.create(" ")],
+)
 def test_only_a_new_campaign_makes_a_file(tmp_path, attempt):
     with pytest.raises(Refused), Ledger(tmp_path / "typo.scvm") as ledger:
         attempt(ledger)

@@ -1,0 +1,91 @@
+"""What is in an entry's public part, and so what a player can be shown."""
+
+import json
+
+import pytest
+
+from scvmledger import Refused
+from scvmledger.domain.dice.sealed import draw_nonce, sealed_faces
+from support.steps import add, do, hurt, refused
+
+HIDDEN = ("Lurker", "lurker", "7717", "d97", "d89", "behind the altar")
+
+
+@pytest.fixture
+def player(game):
+    return game.remote(player=True)
+
+
+def all_that_a_player_reads(game):
+    player = game.remote(player=True)
+    links = game.reader().journal.links(1, game.head)
+    read = [player.query({"query": "log"}), player.query({"query": "party"})]
+    read += [update.model_dump(mode="json") for update in player.updates(0)]
+    text = json.dumps(read) + "".join(link.public.decode() for link in links)
+    return "".join(part for part in text.split('"') if len(part) != 64)  # a hash may hold any digits
+
+
+def test_nothing_hidden_reaches_a_player_through_play_or_corrections(game):
+    add(game, hp=5000, items=["weapons.sword"], pools={"omens": 2})
+    do(game, "add-creature", name="Troll", hp=7717, armor="d97", attack="d89")
+    do(game, "add-creature", name="Lurker", hp=7717, attack="d4", secret=True, note="behind the altar")
+    do(game, "start-combat", order=["vatan", "troll"])
+    do(game, "join-combat", "lurker", secret=True)
+    swing = do(game, "attack", "vatan", target="troll", dice=[19])
+    do(game, "defend", "vatan", attacker="troll", dice=[2])
+    do(game, "defend", "vatan", attacker="troll", dice=[2], ask=["dice"])
+    do(game, "answer")
+    ambush = do(game, "defend", "vatan", attacker="lurker", dice=[2], secret=True)
+    for _ in range(3):
+        do(game, "turn-boundary")
+    do(game, "amend", entry=ambush.entry, set={"damage": "d97"}, later="replay")
+    do(game, "amend", entry=3, set={"armor": "d89"}, later="replay")
+    game.undo(swing.entry, later="keep")
+    do(game, "rewind", to=2)
+    game.redo()
+    do(game, "end-combat"), do(game, "new-day")
+    seen = all_that_a_player_reads(game)
+    assert [secret for secret in HIDDEN if secret in seen] == []
+    assert ("Troll" in seen, game.verify().valid) == (True, True)
+
+
+def test_a_secret_blow_shows_only_its_effect_until_it_is_disclosed(game, player):
+    add(game)
+    blow = hurt(game, "d4", secret=True, dice=[3], note="A trap.", by="GM")
+    line = player.log()[-1]
+    assert (line.action, line.rolls, line.note, line.hash) == ("secret", (), None, blow.hash)
+    assert ([event.type for event in line.events], player.sheet("vatan").hp.current) == (["DamageTaken"], 7)
+    do(game, "disclose", entry=blow.entry)
+    assert player.log(action="take-damage")[0].rolls == blow.rolls
+    refused(game, "unavailable", "disclose", entry=blow.entry)
+
+
+def test_a_secret_creature_is_unknown_to_players_until_it_is_disclosed(game, player):
+    lurker = do(game, "add-creature", name="Lurker", hp=9, secret=True)
+    for name in ("lurker", "Lurkr"):
+        with pytest.raises(Refused) as refusal:
+            player.sheet(name)
+        assert (refusal.value.code, "urker" in refusal.value.hint) == ("not-found", False)
+    do(game, "disclose", entry=lurker.entry)
+    assert [each.id for each in player.party().characters] == ["lurker"]
+
+
+def test_a_player_cannot_type_a_creatures_dice(game, player):
+    add(game, items=["weapons.sword"])
+    do(game, "add-creature", name="Troll", hp=50, armor="d6")
+    outcome = do(player, "attack", "vatan", target="troll", dice=[19, 6, 1])
+    assert [roll.name for roll in outcome.rolls] == ["test", "damage"]
+    assert (game.log()[-1].rolls[-1].source, game.verify().valid) == ("ledger", True)
+
+
+def test_a_revealed_seed_gives_open_dice_and_not_secret_ones(game):
+    rolls = [do(game, "roll", expression="4d1000000", secret=secret) for secret in (False, True)]
+    seed = bytes.fromhex(do(game, "reveal").data["seeds"][0])
+    hashes = {line.entry: line.hash for line in game.log()}
+
+    def guessed(number):
+        label = {"entry": number, "previous": hashes[number - 1], "action": number, "character": None}
+        nonce = draw_nonce(None, None, hidden=False)
+        return sealed_faces(seed, **label, name="roll", sides=[10**6] * 4, position=0, nonce=nonce)
+
+    assert [guessed(each.entry) == each.rolls[0].faces for each in rolls] == [True, False]

@@ -1,0 +1,132 @@
+"""How fast actions are played and replayed, beside the library's recipe and a bare commit."""
+
+import json
+import sqlite3
+import subprocess
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ...domain.character import Character
+from ...domain.ledger import streams
+from ...domain.ledger.store import ENTRIES, EVENTS
+from ..game import Game
+from ..ledger import Ledger
+from .baseline import Recipe
+from .timing import SCVM, interleaved
+
+DEFEND = {"action": "defend", "character": "vatan", "damage": "d6"}
+_ACTIONS_A_ROUND = 200
+_BATCH = 5000
+_GEAR = ("sword", "armor.medium", "shield", "rope", "torch", "food", "waterskin", "backpack", "chain", "lard")
+
+
+def new_game(ledger: Ledger) -> Game:
+    """One character with ten items, as the baseline has, and HP enough to last."""
+    game = ledger.create("Bench")
+    sheet = {
+        "name": "Vatan",
+        "hp": 1_000_000,
+        "pools": {"omens": 2},
+        "abilities": {"strength": 3},
+        "items": _GEAR,
+    }
+    game.do({"action": "add-character", **sheet})
+    return game
+
+
+def durable(folder: Path) -> dict[str, float]:
+    """Seconds an action: the recipe's, a `defend`, and a bare commit of the rows that a `defend` writes."""
+    recipe = Recipe(folder / "recipe.db")
+    id = recipe.create()
+    with Ledger(folder / "durable.scvm") as ledger, Ledger(folder / "bare.scvm") as bare:
+        game = new_game(ledger)
+        new_game(bare)
+        with closing(sqlite3.connect(folder / "bare.scvm", isolation_level=None)) as connection:
+            return interleaved(
+                {
+                    "baseline": lambda: recipe.act(id),
+                    "defend": lambda: game.do(DEFEND),
+                    "bare": _bare_commit(connection, _rows_of_defends()),
+                },
+                calls=_ACTIONS_A_ROUND,
+            )
+
+
+def _rows_of_defends() -> list[tuple[bytes, list[tuple[str, bytes]]]]:
+    with Ledger(":memory:") as ledger:
+        game = new_game(ledger)
+        numbers = [game.do(DEFEND).entry for _ in range(_ACTIONS_A_ROUND)]
+        history = game.reader().history
+        return [
+            (
+                history.link(n).to_bytes(),
+                [(row.topic, row.state) for row in history.journal.derived_rows(history.entry(n))],
+            )
+            for n in numbers
+        ]
+
+
+def _bare_commit(
+    connection: sqlite3.Connection, rows: list[tuple[bytes, list[tuple[str, bytes]]]]
+) -> Callable[[], None]:
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA fullfsync=ON")
+    numbers, stream = iter(range(10**9)), "0123456789ab/character/vatan"
+
+    def commit() -> None:
+        number = next(numbers)
+        entry, events = rows[number % len(rows)]
+        connection.execute("BEGIN IMMEDIATE")
+        connection.execute(f"INSERT INTO {ENTRIES} VALUES ('0123456789ab', ?, 'Entry', ?)", (number, entry))
+        for order, event in enumerate(events):
+            version = (number << streams.ORDER_BITS) | order
+            connection.execute(f"INSERT INTO {EVENTS} VALUES (?, ?, ?, ?)", (stream, version, *event))
+        connection.execute("COMMIT")
+
+    return commit
+
+
+def batched(folder: Path) -> dict[str, float]:
+    """Seconds a command in one transaction: in Python, and in `scvm run --batch` less its start-up."""
+    file, recipe = folder / "batch.scvm", Recipe(folder / "batch.db")
+    id = recipe.create()
+
+    def run(count: int) -> Callable[[], Any]:
+        lines = f"{json.dumps(DEFEND)}\n".encode() * count
+        command = [*SCVM, "--ledger", str(file), "run", "--batch"]
+        return lambda: subprocess.run(command, input=lines, stdout=subprocess.DEVNULL, check=True)
+
+    with Ledger(file) as ledger:
+        game = new_game(ledger)
+        rivals = {
+            "baseline": lambda: [recipe.act(id) for _ in range(_ACTIONS_A_ROUND)],
+            "python": lambda: game.do_all([DEFEND] * _BATCH),
+            "many": run(_BATCH + 1),
+            "one": run(1),
+        }
+        seconds = interleaved(rivals, calls=1, rounds=7)
+    return {
+        "baseline": seconds["baseline"] / _ACTIONS_A_ROUND,
+        "python": seconds["python"] / _BATCH,
+        "cli": (seconds["many"] - seconds["one"]) / _BATCH,
+    }
+
+
+def replayed(folder: Path) -> dict[str, float]:
+    """Seconds an event, rebuilding the character that `batched` played, with no snapshot."""
+    recipe = Recipe(folder / "replay.db", cached=False)
+    id = recipe.create_with_history(actions=5000)
+    with Ledger(folder / "batch.scvm") as ledger:
+        reader = ledger.campaign().reader()
+        journal = reader.journal
+
+        def rebuild() -> int:
+            stream = journal.stream("vatan")
+            return streams.load(
+                journal.store, stream, Character("vatan"), reader.head, snapshots=False
+            ).version
+
+        seconds = interleaved({"baseline": lambda: recipe.rebuild(id), "ours": rebuild}, calls=1, rounds=7)
+        return {"baseline": seconds["baseline"] / recipe.rebuild(id), "ours": seconds["ours"] / rebuild()}
