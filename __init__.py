@@ -2,6 +2,31 @@
 
 from .domain.commands import Command
 from .domain.errors import Refused
+from .domain.ledger.commands import Amend, Answer, Disclose, Redo, Reveal, Rewind, Undo
+from .domain.rules.attacks import Attack, Defend
+from .domain.rules.clock import Advance, NewDay
+from .domain.rules.combat import (
+    EndCombat,
+    Initiative,
+    JoinCombat,
+    LeaveCombat,
+    SideInitiative,
+    StartCombat,
+    TurnBoundary,
+)
+from .domain.rules.creation import CreateCharacter, GetBetter
+from .domain.rules.edits import Edit
+from .domain.rules.effects import Apply, Dispel
+from .domain.rules.gear import Buy, Equip, Gain, Give, Lose, Repair, Sell, Unequip
+from .domain.rules.luck import Restore, Spend
+from .domain.rules.pack_actions import Dismiss
+from .domain.rules.roster import AddCreature, CreateCompanion, Rename, Retire, Return
+from .domain.rules.sheets import AddCharacter, ImportCharacters
+from .domain.rules.table import Configure, Morale, Note, Reaction, RollDice, StartSession
+from .domain.rules.tables import Lookup
+from .domain.rules.tests import AbilityTest
+from .domain.rules.using import Treat, Use, UseDecoction, UsePower
+from .domain.rules.wounds import Broken, Heal, Rest, TakeDamage
 from .projections.log import LogLine
 from .projections.outcome import Outcome
 from .projections.party import Party
@@ -10,4 +35,71 @@ from .projections.updates import Update
 from .tools.game import Game
 from .tools.ledger import Ledger
 
-__all__ = ["Command", "Game", "Ledger", "LogLine", "Outcome", "Party", "Refused", "Sheet", "Update"]
+__all__ = [
+    "AbilityTest",
+    "AddCharacter",
+    "AddCreature",
+    "Advance",
+    "Amend",
+    "Answer",
+    "Apply",
+    "Attack",
+    "Broken",
+    "Buy",
+    "Command",
+    "Configure",
+    "CreateCharacter",
+    "CreateCompanion",
+    "Defend",
+    "Disclose",
+    "Dismiss",
+    "Dispel",
+    "Edit",
+    "EndCombat",
+    "Equip",
+    "Gain",
+    "Game",
+    "GetBetter",
+    "Give",
+    "Heal",
+    "ImportCharacters",
+    "Initiative",
+    "JoinCombat",
+    "LeaveCombat",
+    "Ledger",
+    "LogLine",
+    "Lookup",
+    "Lose",
+    "Morale",
+    "NewDay",
+    "Note",
+    "Outcome",
+    "Party",
+    "Reaction",
+    "Redo",
+    "Refused",
+    "Rename",
+    "Repair",
+    "Rest",
+    "Restore",
+    "Retire",
+    "Return",
+    "Reveal",
+    "Rewind",
+    "RollDice",
+    "Sell",
+    "Sheet",
+    "SideInitiative",
+    "Spend",
+    "StartCombat",
+    "StartSession",
+    "TakeDamage",
+    "Treat",
+    "TurnBoundary",
+    "Undo",
+    "Unequip",
+    "Update",
+    "Use",
+    "UseDecoction",
+    "UsePower",
+]

@@ -26,11 +26,13 @@ def slug(name: str, fallback: str) -> str:
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str | None:
     """A hint that names the nearest of `known`, if any is near."""
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher, get_close_matches
 
     by_form = {folded(name): name for name in known}
-    near = get_close_matches(folded(typed[:200]), by_form, n=3)
-    return f"Did you mean {listed([by_form[form] for form in near], 'or')}?" if near else None
+    form = folded(typed[:200])
+    likeness = {each: SequenceMatcher(None, each, form).ratio() for each in get_close_matches(form, by_form)}
+    near = [each for each, ratio in likeness.items() if ratio > max(likeness.values()) - 0.1]
+    return f"Did you mean {listed([by_form[each] for each in near], 'or')}?" if near else None
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:

@@ -1,7 +1,8 @@
 """The feed that subscribers follow: each entry with the sheets that it changed."""
 
+from ..domain.ledger.history import History
 from ..domain.model import Model
-from ..domain.world import subject
+from ..domain.world import World, subject
 from .log import LogLine, line_of
 from .party import Party
 from .reader import Reader
@@ -18,15 +19,21 @@ class Update(Model):
 
 
 def updates(reader: Reader, after: int, limit: int) -> list[Update]:
-    return [
-        _update(reader, number) for number in range(max(after, 0) + 1, min(after + limit, reader.head) + 1)
-    ]
+    numbers = range(max(after, 0) + 1, min(after + limit, reader.head) + 1)
+    if not numbers:
+        return []
+    world = reader.world(numbers[0]).fork()
+    whole = History(reader.journal, reader.head) if reader.player else reader.history
+    page = [_update(reader, world, numbers[0])]
+    for number in numbers[1:]:
+        world.apply_all(whole.entry(number).effects)
+        page.append(_update(reader, world, number))
+    return page
 
 
-def _update(reader: Reader, number: int) -> Update:
+def _update(reader: Reader, world: World, number: int) -> Update:
     entry = reader.history.entry(number)
     touched = dict.fromkeys(map(subject, entry.effects))
-    world = reader.world(number if touched else None)
     ids = [id for id in touched if id and reader.sees(world, id)]
     return Update(
         entry=number,

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from ..domain.errors import Refused
@@ -116,11 +116,16 @@ class Ledger:
 
         return import_file(self, source, **options)
 
-    def restore(self, pieces: "Iterable[Piece]", progress: "StagedProgress | None" = None) -> "Restored":
-        """Bring in what `Game.pieces` gave, once all of it has verified."""
+    def restore(
+        self,
+        pieces: "Iterable[Piece]",
+        progress: "StagedProgress | None" = None,
+        inspect: Callable[[Journal], None] | None = None,
+    ) -> "Restored":
+        """Bring in what `Game.pieces` gave, once it has verified and `inspect` has not refused it."""
         from ..domain.ledger.copying import restore
 
-        return restore(lambda: self._open(create=True), pieces, progress or (lambda *_: None))
+        return restore(lambda: self._open(create=True), pieces, progress or (lambda *_: None), inspect)
 
     def _game(self, listing: Listing) -> Game:
         with self._lock:

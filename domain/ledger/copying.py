@@ -16,7 +16,7 @@ from .journal import Journal, Moment, packs_named, seed_row
 from .runner import retrying
 from .shelf import Shelf
 from .sqlite import SQLiteStore
-from .store import EVENTS, Row, Store, Writes
+from .store import EVENTS, Conflict, Row, Store, Writes
 from .stream_audit import Flaw
 from .verify import Progress, Verification, seeds_revealed, verify
 
@@ -45,7 +45,10 @@ def pieces(journal: Journal, first: int, last: int) -> Iterator[Piece]:
 
 
 def restore(
-    open_target: Callable[[], tuple[Store, Shelf]], source: Iterable[Piece], progress: StagedProgress
+    open_target: Callable[[], tuple[Store, Shelf]],
+    source: Iterable[Piece],
+    progress: StagedProgress,
+    inspect: Callable[[Journal], None] | None = None,
 ) -> Restored:
     """Verify a copy in a scratch file, and only then open the target and bring it in, whole or not at all."""
     with (
@@ -57,9 +60,14 @@ def restore(
             _write(staged, staged.moment(0), source, lambda done, _: progress("reading", done, 0))
         except Flaw as flaw:
             raise _does_not_verify(flaw.entry, flaw.problem) from flaw
+        except (Conflict, OverflowError) as error:
+            problem = "Its entries contradict each other, or name an entry that cannot exist."
+            raise _does_not_verify(staged.head() + 1, problem) from error
         checked = verify(staged, progress=lambda done, total: progress("verifying", done, total))
         if not checked.valid:
             raise _does_not_verify(checked.entry or 1, checked.problem or "")
+        if inspect:
+            inspect(staged)
         store, shelf = open_target()
         return retrying(lambda: _bring_in(store, shelf, staged, checked, progress))
 

@@ -42,7 +42,9 @@ def public_entry(form: Form) -> Form:
     if about_a_secret:
         public.pop("boost", None)
     if secret:
-        public.update(action=SECRET, request={}, refs=None, played_at=None)
+        # A correction may draw open dice for later entries, and checking those takes its nonce.
+        request = _only(form.get("request", {}), ("nonce",) if "reach" in form else ())
+        public.update(action=SECRET, request=request, refs=None, played_at=None)
     return _filled(public)
 
 

@@ -80,7 +80,7 @@ def _scaling(folder: Path, sizes: list[int]) -> Iterator[str]:
 @click.option("--entries", "sizes", type=click.IntRange(200), multiple=True, default=(1000, 10_000, 100_000))
 @click.option("--only", type=click.Choice(["rates", "scaling"]), help="Run one half.")
 def main(sizes: tuple[int, ...], only: str | None) -> None:
-    """Measure scvmledger beside the eventsourcing library's recipe. Scratch files go in the working folder."""
+    """Measure scvmledger beside its baselines. Scratch files go in the working folder."""
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     click.echo(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {versions}\n")
     # Not the system's temporary folder, which may be held in memory and so never wait for a disk.
