@@ -50,6 +50,7 @@ class Touch(Mark):
 
     change: Literal["undone", "restored", "ruled-again", "kept"]
     because: str | None = Field(description="How the corrected past affected it.")
+    undone: bool = Field(description="Whether the correction has itself been undone.")
 
 
 class Part(Model):
@@ -98,14 +99,17 @@ def explain(reader: Reader, entry: int) -> Explanation:
     ruling = history.ruling(action.entry, standing) if action.ruling else None
     world, state = _going_in(reader, action, ruled_in or number)
     odds = odds_of_ruling(reader, world, action.entry, ruling) if ruling else None
-    if ruling and not odds and line.kept:  # its test was made on the sheets as they first were
-        odds = odds_of_ruling(reader, _going_in(reader, action, number)[0], number, ruling)
+    if ruling and 0 < (kept_in := history.standing(number).kept_since) <= ruled_in:
+        made_in = history.standing(number, kept_in - 1).ruled_in or number
+        odds = odds_of_ruling(reader, _going_in(reader, action, made_in)[0], number, ruling)
+        text = f"{state.text} It was kept, so its rolls stand as #{made_in} judged them."
+        state = state.model_copy(update={"ruled_on": False, "text": text})
     cast = [id for id in (ruling or whole).cast if world.character(id).exists and reader.sees(world, id)]
     logged = {name: value for name, value in line if name not in ("rolls", "changes")}
     return Explanation(
         **logged,
         rolls=checked_rolls(reader, action.entry, line.rolls),
-        changes=_changes(reader, whole, world, standing if state.ruled_on else UNTOUCHED),
+        changes=_changes(reader, whole, world, standing if state.kind == "corrected" else UNTOUCHED),
         sheets=tuple(reader.sheet_in(world, id) for id in cast),
         state=state,
         arithmetic=sums_of(ruling) if ruling else (),
@@ -201,8 +205,17 @@ def _touches(history: History, number: int) -> tuple[Touch, ...]:
         was = now
         if change:
             because = next((each.would for each in correction.revisions if each.entry == number), None)
-            who = {"action": correction.action, "by": correction.by, "note": correction.note}
-            touches.append(Touch.model_validate({"entry": by, "change": change, "because": because, **who}))
+            touches.append(
+                Touch(
+                    entry=by,
+                    action=correction.action,
+                    by=correction.by,
+                    note=correction.note,
+                    change=change,
+                    because=because,
+                    undone=bool(history.undone_by(correction)),
+                )
+            )
     return tuple(touches)
 
 

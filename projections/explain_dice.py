@@ -5,10 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from ..domain.dice.roll import Roll
-from ..domain.dice.sealed import seal_of, sealed_faces
+from ..domain.dice.sealed import draw_nonce, seal_of, sealed_faces
 from ..domain.ledger.chain import entry_in, is_withheld
 from ..domain.ledger.entry import REVEAL
-from ..domain.ledger.runner import draw_nonce
 from ..domain.ledger.store import EVENTS
 from ..domain.ledger.verify import first_recorded, seeds_revealed
 from .reader import Reader

@@ -11,6 +11,7 @@ from . import stats_fit as fit
 
 Source = Literal["ledger", "table"]
 MOST_SIZES = 40  # beside the usual ones
+_MOST_SERIES = 2000  # past this, an unusual die is counted for everyone together only
 _USUAL_SIZES = frozenset({2, 3, 4, 6, 8, 10, 12, 20, 100})
 
 
@@ -74,6 +75,8 @@ class DiceTally:
             for whose in (None, roller):
                 key: _Key = (sides, roll.source, whose)
                 if (series := self._series.get(key)) is None:
+                    if whose and sides not in _USUAL_SIZES and len(self._series) >= _MOST_SERIES:
+                        continue
                     series = self._series[key] = _Faces([0] * min(sides, fit.MOST_BINS))
                 series.bins[fit.bin_of(face, sides)] += 1
                 series.total += face

@@ -68,7 +68,7 @@ def why(
     *,
     after: int | None = None,
     before: int | None = None,
-    limit: int = 200,
+    limit: int,
 ) -> list[Cause]:
     """A page, oldest first: the latest changes, or with `after` the earliest."""
     id = reader.find(character)

@@ -1,6 +1,6 @@
 """What `why` can follow on a sheet, by any name that people use, and what each of those depends on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, cast
@@ -112,7 +112,7 @@ class Followed:
         found = [_inside(line, self.path) for line in part if self._is_meant(line)]
         return found[0] if self.path and len(found) == 1 else found or None
 
-    def _is_meant(self, held: dict[str, Any]) -> bool:
+    def _is_meant(self, held: Mapping[str, Any]) -> bool:
         return self.thing is None or self.thing in (held["id"], held.get("item") or held.get("effect"))
 
 

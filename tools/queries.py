@@ -22,6 +22,8 @@ from ..projections.stats_query import StatsQuery
 if TYPE_CHECKING:
     from .game import Game
 
+CAUSES_A_PAGE = 200
+
 
 class SheetQuery(Model):
     """A character's sheet, now or as the table saw it at an entry."""
@@ -63,7 +65,7 @@ class WhyQuery(Model):
         default=None, description="Page forwards from this entry; 0 is the start."
     )
     before: log.Position | None = Field(default=None, description="Page backwards from this entry.")
-    limit: int = Field(default=200, ge=1, le=10_000, description="How many changes at most.")
+    limit: int = Field(default=CAUSES_A_PAGE, ge=1, le=10_000, description="How many changes at most.")
 
 
 class DiffQuery(Model):
