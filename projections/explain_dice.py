@@ -40,8 +40,8 @@ class _Draws:
 
     def __init__(self, reader: Reader, number: int, action: int) -> None:
         journal, link = reader.journal, reader.history.link(number)
-        before = journal.moment(number - 1)
-        self.seal = journal.seal(before)
+        sealed = journal.store.last(EVENTS, journal.seals_stream, number - 1)
+        self.seal = sealed.state.decode() if sealed else ""
         self.revealed_in, published = _revealed(reader, self.seal, number)
         seed = published or journal.seed(self.seal)
         self.complete = seed is not None and not is_withheld(link.gm)
@@ -54,7 +54,7 @@ class _Draws:
                 sealed_faces(
                     seed,
                     entry=number,
-                    previous=before.hash,
+                    previous=reader.history.link(number - 1).hash,
                     action=ruled,
                     character=roll.character,
                     name=roll.name,
