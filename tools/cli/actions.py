@@ -83,7 +83,7 @@ class ActionCommand(click.Command):
             a_name = slots[1] == "entry" and not words[0].lstrip("#").isdigit()
             if not (a_name or (slots[1] == "text" and ctx.params["note"])):
                 slots.remove("character")
-        placed = {
+        placed: dict[str, tuple[str, ...]] = {
             slot: (word.lstrip("#") if slot == "entry" else word,)
             for slot, word in zip(slots, words, strict=False)
         }
@@ -113,9 +113,10 @@ class ActionCommand(click.Command):
         """The command line for these parameters."""
         rest, words = dict(parameters), ["scvm", self.action.name]
         for name in self.bare:
-            if name in rest and not self.options[name].shape.map:
-                value = rest.pop(name)
-                words += value if self._takes_many(name) else [spelled(value)]
+            if isinstance(rest.get(name), str | int):
+                words.append(str(rest.pop(name)))
+            elif name == "order":
+                words += rest.pop(name, ())
             elif name != "character":
                 break
         for name, value in rest.items():

@@ -32,7 +32,7 @@ def numbered(outcome: Outcome) -> tuple[str, str]:
     return f"#{outcome.entry} ", f"bold {_COLOURS.get(outcome.result or '', '')}"
 
 
-def show_outcome(cli: Context, outcome: Outcome) -> None:
+def show_outcome(cli: Context, outcome: Outcome, *, next_steps: bool = True) -> None:
     lead = ("Preview, nothing is recorded: ", "bold cyan") if outcome.preview else numbered(outcome)
     cli.say(lead, outcome.text, (" (secret)" * outcome.secret, "magenta"))
     affected = [each for each in outcome.revised if each.would]
@@ -48,7 +48,7 @@ def show_outcome(cli: Context, outcome: Outcome) -> None:
     show_changes(cli, outcome.changes)
     if unused := _unused(outcome):
         cli.say((f"  Not used: {listed(unused)}.", "yellow"))
-    if outcome.preview:
+    if outcome.preview or not next_steps:
         return
     if outcome.pending:
         carry_on(cli, outcome)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import click
 from pydantic import BaseModel
@@ -16,8 +16,7 @@ _METAVARS = {"dice": "N,...|ROLL=N,...", "refs": "KEY=VALUE,...", "entry": "ENTR
 
 def kind_of(field: FieldInfo) -> str | None:
     """What a parameter names, such as a character or an item."""
-    extra = field.json_schema_extra
-    return str(extra["x-names"]) if isinstance(extra, dict) and "x-names" in extra else None
+    return cast(dict[str, str], field.json_schema_extra or {}).get("x-names")
 
 
 def flag_of(name: str) -> str:
