@@ -1,0 +1,121 @@
+"""A character file as plain JSON data: read within limits, and written as JSON or YAML."""
+
+import json
+import math
+import re
+from typing import Any, cast
+
+from ....domain.errors import Refused
+
+Json = dict[str, Any]
+MAX_BYTES = 8_000_000
+MAX_NESTING = 64
+CUT_OFF = "The file may be cut off. Export or copy it again."
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def parsed(content: bytes) -> Json:
+    if len(content) > MAX_BYTES:
+        raise Refused("too-large", f"A character file may have {MAX_BYTES:,} bytes at most.")
+    document = _json_or_yaml(content)
+    if not isinstance(document, dict):
+        raise not_a_character_file()
+    _check(document, 1)
+    return cast(Json, document)
+
+
+def not_a_character_file() -> Refused:
+    return Refused(
+        "invalid",
+        "This is neither an Open Character Format file nor a Foundry VTT actor.",
+        "The first is an object with `specVersion`, and the second is one with `type` and `system`.",
+    )
+
+
+def _json_or_yaml(content: bytes) -> Any:
+    try:
+        return json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        if error.doc.lstrip().startswith("{"):
+            raise _not_json(error) from None
+    except UnicodeDecodeError as error:
+        hint = CUT_OFF if error.end == len(error.object) else "Save it as plain text in UTF-8."
+        raise Refused("invalid", f"The file is not UTF-8 text: {error.reason}.", hint) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:
+        raise Refused("too-large", "The file holds a number with thousands of digits.") from None
+    from ....packs.loader import parse_yaml
+
+    return parse_yaml(content, "The file")
+
+
+def _not_json(error: json.JSONDecodeError) -> Refused:
+    if not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip()):
+        where = f"line {error.lineno}, column {error.colno}"
+        return Refused("invalid", f"The file's JSON does not end where it should ({where}).", CUT_OFF)
+    cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return Refused("invalid", f"The file is not JSON: {cause} at line {error.lineno}, column {error.colno}.")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    members: Json = {}
+    for key, value in pairs:
+        if key in members:
+            raise Refused("invalid", f"The file gives {key[:60]!r} twice in one object.", "Keep one of them.")
+        members[key] = value
+    return members
+
+
+def _too_deep() -> Refused:
+    return Refused("too-large", f"A character file may be nested {MAX_NESTING} deep at most.")
+
+
+def _check(value: Any, depth: int) -> None:
+    """Refuse whatever could not be stored and written back."""
+    if isinstance(value, str):
+        if _SURROGATE.search(value):
+            raise Refused("invalid", f"The text {value[:60]!a} holds half of a Unicode character.")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise Refused("invalid", f"The file holds the number {value}, which JSON does not have.")
+    elif isinstance(value, dict | list):
+        if depth > MAX_NESTING:
+            raise _too_deep()
+        inside = cast(Any, value)
+        for each in (*inside, *inside.values()) if isinstance(value, dict) else inside:
+            _check(each, depth + 1)
+
+
+def compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def as_json(document: Json) -> bytes:
+    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def as_yaml(document: Json) -> bytes:
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        def ignore_aliases(self, data: Any) -> bool:
+            return True
+
+    def text(_: Dumper, value: str) -> yaml.ScalarNode:
+        # Quoted wherever a reader of any YAML version might see something other than this text.
+        bare = value[:1].isalpha() and value.isprintable() and value.lower() not in ("true", "false", "null")
+        return yaml.ScalarNode("tag:yaml.org,2002:str", value, style=None if bare else '"')
+
+    Dumper.add_representer(str, text)
+    return yaml.dump(document, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
+
+
+def sparse(**fields: Any) -> Json:
+    """The fields that hold something."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def given(**fields: Any) -> Json:
+    """The fields that are not None."""
+    return {name: value for name, value in fields.items() if value is not None}
