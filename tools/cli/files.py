@@ -70,7 +70,7 @@ def _to_standard_output(cli: Context, format: str, options: dict[str, Any]) -> f
     epilog=examples("scvm import rotblack.jsonl --ledger restored.scvm", "scvm import vatan.yaml"),
 )
 @click.argument("file")
-@click.option("--by", metavar="NAME", help="Who brings in the characters.")
+@click.option("--by", metavar="NAME", envvar="SCVM_BY", help="Who brings in the characters.")
 @pass_context
 def import_(cli: Context, file: str, by: str | None) -> None:
     """Bring in an archive, an OCF file or a Foundry actor. FILE may be - for standard input."""

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from ...domain.dice.sealed import seal_of
 from ...domain.errors import Refused
 from ...domain.ledger.chain import GENESIS, Link, unreadable
-from ...domain.ledger.copying import pieces
 from ...domain.ledger.entry import Entry
 from ...domain.ledger.shelf import hash_of
 from ...domain.ledger.verify import Progress, first_recorded, seeds_revealed
 from ...projections.outcome import Outcome, outcome_fields
 from ...projections.reader import Reader
+from ..game import Game
 from .archive_lines import MAX_LINE, NAME, VERSION, End, EntryLine, Header, PackLine
 from .redaction import Redaction
 from .walk import report
 
 
 class ArchiveWriter:
-    def __init__(self, campaign: str, reader: Reader, redact: Sequence[str]) -> None:
-        self._campaign = campaign
+    def __init__(self, game: Game, reader: Reader, redact: Sequence[str]) -> None:
+        self._game = game
         self._redaction = Redaction(reader, redact)
         self._reader = self._redaction.reader
         self._unrevealed: Counter[str] = Counter()  # drawn rolls, by seal
@@ -27,8 +27,8 @@ class ArchiveWriter:
 
     def lines(self, progress: Progress | None) -> Iterator[bytes]:
         head, previous = self._reader.head, GENESIS
-        yield Header(format=NAME, version=VERSION, campaign=self._campaign, entries=head).to_bytes()
-        for piece in pieces(self._reader.journal, 1, head):
+        yield Header(format=NAME, version=VERSION, campaign=self._game.name, entries=head).to_bytes()
+        for piece in self._game.pieces(head):
             if not isinstance(piece, Link):
                 yield PackLine(hash=hash_of(piece), content=piece.decode()).to_bytes()
                 continue
@@ -42,7 +42,7 @@ class ArchiveWriter:
     def _entry_line(self, link: Link) -> bytes:
         entry = self._reader.history.entry(link.number)
         self._count_dice(entry)
-        text = Outcome(**outcome_fields(self._reader, entry, link.hash)).text
+        text = Outcome.trusted(outcome_fields(self._reader, entry, link.hash)).text
         line = EntryLine.of(self._redaction.applied_to(link, entry), text).to_bytes()
         if len(line) > MAX_LINE:
             message = (

@@ -51,7 +51,7 @@ class _Job:
 def _archive(job: _Job) -> Iterator[bytes]:
     from .archive_writer import ArchiveWriter
 
-    writer = ArchiveWriter(job.game.name, job.reader, job.redact)
+    writer = ArchiveWriter(job.game, job.reader, job.redact)
 
     def written() -> Iterator[bytes]:
         yield from writer.lines(job.progress)

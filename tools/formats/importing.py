@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 
@@ -96,6 +97,7 @@ def _import_archive(
     ledger: "Ledger", stream: BinaryIO, campaign: str | None, progress: "StagedProgress | None"
 ) -> Imported:
     from .archive_reader import ArchiveReader
+    from .legibility import require_legible
 
     archive = ArchiveReader(stream)
 
@@ -103,7 +105,8 @@ def _import_archive(
         if progress:
             progress(stage, done, total or max(done, archive.header.entries))
 
-    restored = ledger.restore(_only_of(ledger, campaign, archive.pieces()), report)
+    proofread = partial(require_legible, progress=partial(report, "proofreading"))
+    restored = ledger.restore(_only_of(ledger, campaign, archive.pieces()), report, proofread)
     return Imported(
         format="archive",
         campaign=restored.listing.id,

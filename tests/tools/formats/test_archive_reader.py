@@ -138,7 +138,7 @@ def another_face(form):
         (ATTACK, "gm", lambda form: form["ruling"].update(events=[{"type": "Ascended"}]), "cannot be read"),
         (REVEAL, "public", lambda form: form["data"].update(seeds=["00" * 32]), "does not match its seal"),
         (REVEAL, "public", lambda form: form["data"].pop("seeds"), "entry 14"),
-        (DISCLOSE, "public", lambda form: form["request"].update(entry=2**70), "ntry 19"),
+        (DISCLOSE, "public", lambda form: form["request"].update(entry=2**70), "cannot exist"),
     ],
 )
 def test_a_forgery_with_a_new_chain_is_refused(archive, tmp_path, number, part, change, cause):
@@ -148,6 +148,13 @@ def test_a_forgery_with_a_new_chain_is_refused(archive, tmp_path, number, part, 
     with editing(lines, number, part) as form:
         change(form)
     assert cause in refusal_of(rechained(lines), tmp_path).message
+
+
+def test_nonsense_that_no_rule_is_run_on_is_refused_too(game, tmp_path):
+    lines = [line for line in parsed(exported(game, redact="gm")) if line.get("entry", 0) <= ATTACK]
+    with editing(lines, ATTACK) as form:
+        form["ruling"]["command"]["character"] = 3
+    assert "makes no sense at entry 8" in refusal_of(rechained(lines), tmp_path).message
 
 
 def places_in(holder):
