@@ -32,12 +32,11 @@ def _path(sent: Any, location: Sequence[str | int]) -> list[Any]:
     """The keys that lead to a mistake, without the names that pydantic gives to the branches of a union."""
     path: list[Any] = []
     for step in location:
-        here: Any = sent
         if (isinstance(sent, Mapping) and step in sent) or (
-            isinstance(sent, list | tuple) and isinstance(step, int) and step < len(here)
+            isinstance(sent, list | tuple) and isinstance(step, int) and step < len(cast(Any, sent))
         ):
             path.append(step)
-            sent = here[step]
+            sent = cast(Any, sent)[step]
     return path
 
 

@@ -127,7 +127,7 @@ def _lead(history: History, entry: Entry, ruling: Ruling, revised: list[Revised]
         return f"Redo what #{target} took back.", {target}
     if history.entry(target).ruling:
         return f"Undo #{target}: {next(each.text for each in revised if each.entry == target)}", {target}
-    return f"Undo #{target}, the {history.entry(target).action}.", {target}
+    return f"Undo the {history.entry(target).action} in #{target}.", {target}
 
 
 def _numbers(numbers: list[int]) -> str:

@@ -111,7 +111,9 @@ def outcome_fields(
         )
     if entry.reach:
         fields.update(events=entry.corrected, names={**ruling.cast, **entry.cast})
-        fields["unused_dice"] = fields["data"].pop("unused", {})
+        fields["unused_dice"] = {
+            name: tuple(faces) for name, faces in fields["data"].pop("unused", {}).items()
+        }
     if not entry.ruling:
         fields["command"] = {"action": entry.action, **entry.request}
         fields["character"] = entry.boost.character if entry.boost else fields["character"]

@@ -125,7 +125,9 @@ class Ledger:
         """Bring in what `Game.pieces` gave, once it has verified and `inspect` has not refused it."""
         from ..domain.ledger.copying import restore
 
-        return restore(lambda: self._open(create=True), pieces, progress or (lambda *_: None), inspect)
+        return restore(
+            lambda: self._open(create=True), pieces, progress or (lambda stage, done, total: None), inspect
+        )
 
     def _game(self, listing: Listing) -> Game:
         with self._lock:

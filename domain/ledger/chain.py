@@ -69,10 +69,6 @@ def _hash(previous: str, public: bytes, gm: bytes, personal: bytes) -> str:
     ).hexdigest()
 
 
-def new_salt() -> str:
-    return os.urandom(16).hex()
-
-
 def salted(fingerprint: str, salt: str | None) -> str:
     """A command's fingerprint as stored, so that it cannot be used to guess what the GM's part hides."""
     return sha256(f"{salt or ''}{fingerprint}".encode()).hexdigest()[:32]
@@ -112,7 +108,7 @@ def link_of(entry: Entry, previous: str) -> Link:
         said = {field: value for field in _PERSONAL if (value := entry.__dict__[field])}
         if entry.fingerprint:
             said["fingerprint"] = salted(entry.fingerprint, entry.salt if gm else None)
-        personal = to_json({"salt": new_salt(), **said})
+        personal = to_json({"salt": os.urandom(16).hex(), **said})
     return Link(entry.entry, _hash(previous, public, gm, personal), public, gm, personal)
 
 

@@ -43,7 +43,7 @@ class Amend(Command):
     action: Literal["amend"] = "amend"
     entry: EntryNumber = Field(description="The entry to change.")
     set: dict[Name, Any] = Field(
-        min_length=1, max_length=50, description="The character, parameters, answers or dice to change."
+        default={}, max_length=50, description="The character, parameters, answers or dice to change."
     )
 
 

@@ -64,7 +64,7 @@ def _retiring(occasion: Occasion, call: Call, numbers: list[int], back_to: int) 
 def amend(occasion: Occasion, call: Call) -> Decision:
     history = occasion.history
     entry = targets.to_change(occasion, call.command.entry)
-    changes: dict[str, Any] = dict(call.parameters["set"])
+    changes: dict[str, Any] = _changes_sent(call)
     if fixed := sorted(changes.keys() & (OPTIONS | {"action"}) - {"answers", "dice"}):
         hint = "Undo the entry, and put the right one in its place with `before`."
         raise Refused("invalid", f"An amend cannot change {listed(f'`{name}`' for name in fixed)}.", hint)
@@ -93,6 +93,25 @@ def amend(occasion: Occasion, call: Call) -> Decision:
         return ruling
 
     return _changing(occasion, call, Target(entry.entry, entry.place, rule))
+
+
+def _changes_sent(call: Call) -> dict[str, Any]:
+    """An amend's `set`, which may also be written as `dice.damage`, or as the command's own options."""
+    changes: dict[str, Any] = {}
+    for name, value in call.parameters.get("set", {}).items():
+        group, _, part = name.partition(".")
+        if part and group in ("dice", "answers") and isinstance(changes.setdefault(group, {}), dict):
+            changes[group] = {**changes[group], part: value}
+        else:
+            changes[name] = value
+    if "answers" not in changes and call.command.answers:
+        changes["answers"] = call.options.pop("answers")
+    if not changes and call.command.dice:
+        changes["dice"] = call.options.pop("dice")
+        call.command = call.command.model_copy(update={"dice": None})
+    if not changes:
+        raise Refused("invalid", "An amend needs something to `set`.", 'Such as {"dr": 14}.')
+    return changes
 
 
 def _unpinned(command: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -160,7 +179,7 @@ def insert(occasion: Occasion, call: Call) -> Decision:
     inserted = (*follower.inserted, follower.entry)
 
     def rule(replay: Replay, draw: Draw | None) -> Ruling:
-        resolve_characters(call, replay.new)
+        replay.resolve(call)
         supply = replay.supply(draw)
         supply.answers = pauses.answers_sent(occasion, command.answers)
         return replay.referee.rule(replay.new, call, supply, number, secret=command.secret)[0]
@@ -191,7 +210,7 @@ def _correct(
         if command.preview:
             return _stopped_preview(occasion, unfinished)
         raise _lacking_a_die(occasion, standings, unfinished) from None
-    if replay.affected and command.later == "refuse" and not command.preview:
+    if replay.affected and command.later == "refuse":
         raise _affects_later(occasion, replay, corrected)
     events = _net_difference(moment.world, corrected, replay.differing)
     still_open = _paused_afterwards(occasion, standings)

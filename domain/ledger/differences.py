@@ -77,7 +77,7 @@ def _other_dice_or_answers(old: Ruling, new: Ruling, correction: int) -> list[st
         if spent and (key not in chooses or chooses[key].answer != choice.answer):
             causes.append(f"could not answer {choice.question} with {choice.answer}")
     causes += [
-        f"would not need the point spent in #{each.entry}" for each in old.boosts if each not in new.boosts
+        f"would lose the point spent on it in #{each.entry}" for each in old.boosts if each not in new.boosts
     ]
     if "choices" in old.ask:
         unasked = [choice for key, choice in chooses.items() if key not in chose and not choice.given]
@@ -86,4 +86,5 @@ def _other_dice_or_answers(old: Ruling, new: Ruling, correction: int) -> list[st
 
 
 def named(roll: Roll | AskedRoll) -> str:
-    return f"the {roll.name} roll" if roll.hidden else f"the {roll.name} roll ({roll.expression})"
+    name = f"the {roll.name}" if roll.name.endswith("roll") else f"the {roll.name} roll"
+    return name if roll.hidden else f"{name} ({roll.expression})"

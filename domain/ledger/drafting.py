@@ -1,6 +1,7 @@
 """Drafting: a command decided at one moment, with sealed dice, and the rows that would record it."""
 
 import json
+import os
 import time
 from collections.abc import Mapping
 from functools import lru_cache
@@ -13,7 +14,7 @@ from ..dice.sealed import draw_nonce, sealed_faces
 from ..errors import Refused
 from ..world import World
 from . import deciding
-from .chain import Link, link_of, new_salt, salted
+from .chain import Link, link_of, salted
 from .entry import SEAL, START, Entry
 from .journal import Journal, Moment, seed_row
 from .occasion import Caller, Decision, Occasion
@@ -51,7 +52,8 @@ def draft(journal: Journal, moment: Moment, sent: Sent, caller: Caller) -> Draft
     if journal.withheld_since:
         message = "This copy was made without the GM's parts, so it can be read but not played on."
         raise Refused("unavailable", message, "Import the whole archive into another ledger.")
-    salt = new_salt()
+    chance = os.urandom(24).hex()
+    salt, tag = chance[:32], chance[32:]
 
     def draw(action: int, wanted: WantedRoll) -> tuple[int, ...]:
         if (seed := journal.seed(moment.seal or journal.seal(moment))) is None:
@@ -70,7 +72,7 @@ def draft(journal: Journal, moment: Moment, sent: Sent, caller: Caller) -> Draft
 
     occasion = Occasion(journal, moment, caller, draw)
     decision = deciding.decide(occasion, call)
-    stamp = {"at": _now(), "salt": salt, "fingerprint": fingerprint}
+    stamp = {"at": _now(), "tag": tag, "salt": salt, "fingerprint": fingerprint}
     entry = deciding.entry_of(occasion, call.action.name, call.options, decision, stamp)
     if command.preview:
         return Draft(entry, None, moment, moment, decision.world)

@@ -58,6 +58,7 @@ class Entry(Model):
     rules: int
     action: str
     at: str  # when it was recorded, in UTC
+    tag: str | None = None  # random, so that a writer knows its own entry from another's of the same command
     played_at: str | None = None
     seconds: int = 0  # the game's clock afterwards
     session: int = 0

@@ -6,6 +6,7 @@ the two differ.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..character import Status
@@ -13,8 +14,8 @@ from ..commands import Later
 from ..errors import Refused
 from ..events.base import Event
 from ..events.corrections import differing_fields
-from ..rules import settle_kept
-from ..ruling import Ruling
+from ..rules import pay_for, settle_kept
+from ..ruling import Boost, Ruling
 from ..scene import Scene
 from ..world import World, subject
 from . import differences
@@ -22,9 +23,9 @@ from .differences import Difference
 from .entry import Standing
 from .intent import Intent
 from .occasion import Occasion
-from .referee import Call, hp_changes, parse_call, resolve_characters, same_ruling
+from .referee import Call, hp_changes, named_characters, parse_call, resolve_characters, same_ruling
 from .standings import Standings
-from .supply import IN_ORDER, Draw, LedgerSupply, Misfit, TypedFaces
+from .supply import IN_ORDER, Draw, LedgerSupply, Misfit, Paused, TypedFaces
 
 Place = tuple[float, ...]
 
@@ -196,8 +197,27 @@ class Replay:
 
     def call_of(self, intent: Intent, *, exact: bool = True) -> Call:
         call = parse_call(self.referee.ruleset(self.new.campaign.packs), intent.command)
-        resolve_characters(call, self.new, exact=exact)
+        self.resolve(call, exact=exact)
         return call
+
+    def resolve(self, call: Call, *, exact: bool = False) -> None:
+        """Find a call's characters in the corrected past, and say so if one only came later."""
+        try:
+            resolve_characters(call, self.new, exact=exact)
+        except Refused as refusal:
+            if refusal.code != "not-found":
+                raise
+            present = self.occasion.moment.world
+            resolve_characters(call, present, exact=exact)
+            absent = [
+                id
+                for id in named_characters(call.action, call.parameters)
+                if not self.new.character(id).exists
+            ]
+            if absent:
+                raise Refused(
+                    "not-found", f"{present.character(absent[0]).name} is not in the campaign then."
+                ) from None
 
     def supply(self, draw: Draw | None) -> LedgerSupply:
         supply = _CorrectingSupply(
@@ -209,8 +229,9 @@ class Replay:
     def rerun(
         self, intent: Intent, draw: Draw | None, *, exact: bool = True, replacing: TypedFaces | None = None
     ) -> tuple[Ruling, World]:
-        """Rule a past action on the corrected world. A `spend` left with nothing to change costs nothing."""
+        """Rule a past action on the corrected world. A `spend` that is idle or unpaid falls away."""
         typed = [(faces, faces.unused()) for faces in (self.brought, replacing) if faces]
+        intent.boosts = self._affordable(intent.boosts) if intent.boosts else []
         while True:
             ruling, after = self.rule(intent, draw, exact, replacing)
             if ruling.pending or len(ruling.boosts) == len(intent.boosts):
@@ -218,6 +239,15 @@ class Replay:
             intent.boosts = list(ruling.boosts)
             for faces, left in typed:
                 faces.reset(left)
+
+    def _affordable(self, boosts: list[Boost]) -> list[Boost]:
+        scene, paid = Scene(self.new, self.referee, LedgerSupply(0, None), 0), list[Boost]()
+        for boost in boosts:
+            with suppress(Refused):
+                with suppress(Paused):  # a trigger on spending wants a die, so the point was paid
+                    pay_for(scene, boost)
+                paid.append(boost)
+        return paid
 
     def rule(
         self, intent: Intent, draw: Draw | None, exact: bool = True, replacing: TypedFaces | None = None

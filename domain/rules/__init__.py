@@ -19,7 +19,7 @@ from . import (
 )
 from .luck import retroactive
 from .pack_actions import pack_action
-from .settling import perform, settle_kept
+from .settling import pay_for, perform, settle_kept
 
 __all__ = [
     "action_named",
@@ -31,6 +31,7 @@ __all__ = [
     "edits",
     "effects",
     "gear",
+    "pay_for",
     "perform",
     "retroactive",
     "roster",

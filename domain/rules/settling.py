@@ -6,8 +6,9 @@ from ..errors import Refused
 from ..events.wounds import BrokenRollOwed, Died
 from ..pack import Ruleset
 from ..pack.steps import OfferStep
+from ..ruling import Boost
 from ..scene import Scene
-from .guards import require_alive
+from .guards import living
 from .luck import spend_point
 from .steps import offer
 from .traits import sources
@@ -18,11 +19,9 @@ from .wounds import is_dying, kill
 def perform(scene: Scene, action: Action, command: Command) -> None:
     if action.rule is None:
         raise Refused("invalid", f"`{action.name}` is the ledger's own action, and has no rule to run.")
-    payers = [scene.character(boost.character) for boost in scene.boosts]
+    for boost in scene.boosts:
+        pay_for(scene, boost)
     _admit_companions(scene)
-    for who, boost in zip(payers, scene.boosts, strict=True):
-        require_alive(scene, who)
-        spend_point(scene, who, boost.use)
     if action.check:
         action.check(scene, command)
     action.rule(scene, command)
@@ -33,6 +32,10 @@ def perform(scene: Scene, action: Action, command: Command) -> None:
             elif _newly_broken(scene, who):
                 fire(scene, who, "broken")
     settle_kept(scene)
+
+
+def pay_for(scene: Scene, boost: Boost) -> None:
+    spend_point(scene, living(scene, boost.character), boost.use)
 
 
 def _admit_companions(scene: Scene) -> None:

@@ -63,6 +63,7 @@ def test_affected_entries_are_listed_with_the_sheets_before_and_after(bleeding):
     assert [(each["entry"], each["was"]) for each in refusal.entries] == [(4, "broken"), (5, "hemorrhage")]
     assert "#4 Vatan's take-damage would leave Vatan alive instead of broken" in refusal.message
     assert "#5 Vatan's broken roll would not happen" in refusal.message
+    assert refused(bleeding, "affects-later", "undo", entry=3, preview=True).to_dict() == refusal.to_dict()
     changes = {each["field"]: (each["before"], each["after"]) for each in refusal.details["changes"]}
     assert changes["hp.current"] == (0, 3)
 
@@ -222,7 +223,8 @@ def test_an_evening_on_paper_goes_in_in_order(game):
 
 def test_nobody_acts_before_they_exist(game):
     created = add(game)
-    refused(game, "not-found", "take-damage", "vatan", amount=1, before=created.entry)
+    refusal = refused(game, "not-found", "take-damage", "vatan", amount=1, before=created.entry)
+    assert refusal.message == "Vatan is not in the campaign then."
     refused(game, "invalid", "note", note="Earlier still.", before=1)
 
 
@@ -295,3 +297,22 @@ def test_a_spend_left_with_nothing_to_change_costs_nothing(game):
     do(game, "spend", "vatan", use="cancel")
     do(game, "amend", entry=fumble.entry, set={"dice": [11]})
     assert (game.sheet("vatan").pools["omens"].current, game.verify().valid) == (1, True)
+
+
+def test_a_spend_whose_payer_is_gone_falls_away_and_the_blow_stands(game):
+    add(game)
+    payer = add(game, "Urm", pools={"omens": 1})
+    do(game, "defend", "vatan", damage="d8", dice=[2, 8])
+    do(game, "spend", "urm", use="reroll", roll="damage", dice=[1])
+    assert "would lose the point spent on it in #5" in refused(game, "affects-later", "undo", entry=3).message
+    game.undo(payer.entry, later="replay")
+    assert (hp(game), game.verify().valid) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "written", [{"set": {"dice.damage": 2}}, {"dice": {"damage": [2]}}, {"dice": [3, 2]}]
+)
+def test_a_mistyped_die_is_amended_as_people_write_it(game, written):
+    add(game)
+    do(game, "amend", entry=do(game, "defend", "vatan", damage="d6", dice=[3, 6]).entry, **written)
+    assert (hp(game), game.verify().valid) == (8, True)
