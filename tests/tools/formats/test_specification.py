@@ -157,6 +157,47 @@ def test_node_catches_a_rewritten_or_shortened_end_by_a_receipt(node, game):
     assert "ends before" in node(rechained(lines), receipt)["problem"]
 
 
+def hit_points_by_the_page(archive):
+    sheets = {}
+    for line in entry_lines(parsed(archive)):
+        public, gm = json.loads(line["public"]), json.loads(line.get("gm", "{}"))
+        entry = {**public, **gm, "ruling": {**public.get("ruling", {}), **gm.get("ruling", {})}}
+        for event in entry.get("corrected", ()) if "reach" in entry else entry["ruling"].get("events", ()):
+            sheet = sheets.setdefault(event.get("character"), {"hp": 1, "max_hp": 1})
+            hp, most, changes = sheet["hp"], sheet["max_hp"], event.get("changes", {})
+            match event["type"]:
+                case "CharacterCreated" | "Recovered" | "Revived":
+                    hp, most = event["hp"], event.get("max_hp", most)
+                case "DamageTaken":
+                    hp -= event["lost"]
+                case "Healed":
+                    hp += event["amount"]
+                case "DeathPrevented":
+                    hp = 1
+                case "Died":
+                    hp = min(hp, -1)
+                case "MaxHpChanged":
+                    most += event["change"]
+                case "SheetEdited":
+                    hp, most = changes.get("hp.current", hp), changes.get("hp.max", most)
+                case "SheetCorrected":
+                    hp, most = changes.get("hp", hp), changes.get("max_hp", most)
+            sheet.update(hp=min(hp, most), max_hp=most)
+    return sheets
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hit_points_can_be_rebuilt_as_the_page_says(seed):
+    with seeded(seed):
+        improvise(game := Ledger(":memory:").create("Rotblack"), random.Random(seed), 200)
+    sheets = [game.sheet(each.id) for each in game.party().characters]
+    rebuilt = hit_points_by_the_page(exported(game))
+    assert [rebuilt[sheet.id] for sheet in sheets] == [
+        {"hp": s.hp.current, "max_hp": s.hp.max} for s in sheets
+    ]
+    assert any(sheet.hp.current < sheet.hp.max for sheet in sheets)
+
+
 def test_the_schema_rejects_what_is_not_an_archives(game):
     Draft202012Validator.check_schema(SCHEMA)
     lines = parsed(exported(game))
