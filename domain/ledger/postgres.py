@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
@@ -18,6 +18,14 @@ from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Store
 _SECONDS_TO_CONNECT = 10
 _MOST_CONNECTIONS = 16
 _SETUP_LOCK = 0x5C7A_1ED6  # an advisory lock, so that two processes do not create the tables at once
+
+
+class _Failed(Exception):
+    """The database's failure, as something that the library's recorders do not retry for minutes."""
+
+
+class _Lost(_Failed):
+    """The connection broke, and another may work."""
 
 
 class _Joined(threading.local):
@@ -35,15 +43,22 @@ class _Datastore(PostgresDatastore):
             originator_id_type="text",
         )  # fmt: skip
         self.pool.kwargs = {**settings, "row_factory": dict_row}
+        self.pool.reconnect_timeout = _SECONDS_TO_CONNECT  # or its pauses grow, and outlast the outage
         self.joined = _Joined()
 
     @contextmanager
     def get_connection(self) -> Generator[psycopg.Connection[DictRow]]:
-        if self.joined.connection is not None:
-            yield self.joined.connection
-            return
-        with super().get_connection() as connection:
-            yield connection
+        joined, broken = self.joined.connection, False
+        try:
+            with super().get_connection() if joined is None else nullcontext(joined) as connection:
+                try:
+                    yield connection
+                finally:
+                    broken = connection.broken
+        except (OperationalError, psycopg.OperationalError) as error:
+            if broken:
+                self.pool.check()  # a restart broke the pool's other connections too
+            raise (_Lost if broken else _Failed)(str(error)) from error
 
 
 class PostgresStore(Store):
@@ -90,7 +105,7 @@ class PostgresStore(Store):
             yield
         except (IntegrityError, psycopg.IntegrityError) as error:
             raise Conflict from error
-        except (PersistenceError, psycopg.Error) as error:
+        except (_Failed, PersistenceError, psycopg.Error) as error:
             cause = str(error).strip().partition("\n")[0]
             hint = "Check the database, then send the command again; with a `key` it cannot count twice."
             raise Refused("storage", f"PostgreSQL failed: {cause}", hint) from error
@@ -101,23 +116,23 @@ class PostgresStore(Store):
         if joined.connection is not None:
             yield
             return
-        with self._explained(), self._datastore.get_connection() as connection:
-            joined.connection = connection
+        with self._explained():
             try:
-                with connection.transaction():
+                with self._datastore.get_connection() as joined.connection, joined.connection.transaction():
                     yield
-            except psycopg.OperationalError as error:
-                if not connection.broken:
-                    raise
-                self._datastore.pool.check()  # a restart broke the pool's other connections too
+            except _Lost as error:
                 raise Conflict from error  # it may have been committed: the runner looks before it retries
             finally:
                 joined.connection = None
 
     def read(self, table: str, stream: str, **bounds: Any) -> Sequence[Row]:
+        if "\0" in stream:  # PostgreSQL's text cannot hold it, so no stream has such an id
+            return ()
         if self._datastore.joined.connection is not None:
             return super().read(table, stream, **bounds)  # `atomic` explains its failures
         with self._explained():
+            with suppress(_Lost):
+                return super().read(table, stream, **bounds)
             return super().read(table, stream, **bounds)
 
     def drop_snapshots(self, prefix: str) -> None:

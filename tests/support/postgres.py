@@ -40,6 +40,7 @@ class Cluster:
         self._run("initdb", "-D", self.data, "-U", USER, "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
         with (self.data / "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses = ''\nunix_socket_directories = '{self.folder}'\nport = 5432\n")
+            settings.write("fsync = off\n")  # tests crash PostgreSQL, but never the machine
 
     def _run(self, program, *arguments):
         done = subprocess.run(

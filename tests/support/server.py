@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 
@@ -10,8 +9,8 @@ import httpx
 
 from scvmledger import Ledger
 from scvmledger.tools.server.tokens import NewToken, Tokens
+from support.cli import SCVM
 
-SCVM = [sys.executable, "-c", "from scvmledger.tools.cli import main; main()"]
 PATIENCE = 60  # seconds
 
 
@@ -52,7 +51,7 @@ class Server:
 @contextmanager
 def serving(location, *options):
     """`location` is a ledger that holds a campaign. `options` are more of `scvm serve`'s."""
-    command = [*SCVM, "serve", "--ledger", str(location), "--port", "0", "--json", *options]
+    command = [SCVM, "serve", "--ledger", str(location), "--port", "0", "--json", *options]
     with (
         tempfile.TemporaryFile("a+") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,

@@ -31,6 +31,7 @@ _HEADERS: dict[str, dict[str, Any]] = {
     LAST_EVENT_ID: {"description": "As `after`, which it overrides.", "schema": {"type": "string"}},
 }
 _FILE = {"schema": {"type": "string", "format": "binary"}}
+_QUALIFIED = re.compile(r"scvmledger(?:\.\w+)*\.(\w+)\.([A-Z]\w*)")
 _SOMETIMES_SENT = ("entry", "head", "entries", "changes")
 
 
@@ -42,6 +43,11 @@ class _Generator(GenerateJsonSchema):
 
     def field_is_required(self, field: Any, total: bool) -> bool:
         return self.mode == "serialization" or super().field_is_required(field, total)
+
+    def normalize_name(self, name: str) -> str:
+        """Models that share a name get their module's in front. A pack's action takes none of ours."""
+        name = _QUALIFIED.sub(lambda found: found[1].title().replace("_", "") + found[2], name)
+        return super().normalize_name(f"{name}Action" if name in ("Command", "Event", "Batch") else name)
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
@@ -61,7 +67,7 @@ class _Document:
             *(each.reply for each in ROUTES if each.reply not in (None, bytes)),
         ]
         self.types: list[tuple[Any, JsonSchemaMode]] = [(each, "validation") for each in sent]
-        self.types += [(each, "serialization") for each in replies]
+        self.types.extend((each, "serialization") for each in replies)
         self.schemas, definitions = TypeAdapter.json_schemas(
             [(place, mode, TypeAdapter(kind)) for place, (kind, mode) in enumerate(self.types)],
             ref_template=_REF,
@@ -157,7 +163,8 @@ def _naming(schema: dict[str, Any], name: str, within: Any) -> Any:
 
 def _parameters(route: Route) -> list[dict[str, Any]]:
     model = route.parameters.model_json_schema(schema_generator=_Generator) if route.parameters else {}
-    in_path, properties = re.findall(r"\{(\w+)\}", route.path), model.get("properties", {})
+    in_path = re.findall(r"\{(\w+)\}", route.path)
+    properties: dict[str, Any] = model.get("properties", {})
     if "campaign" in in_path:
         properties = {"campaign": {"type": "string", "description": "Its id."}, **properties}
     parameters: list[dict[str, Any]] = []

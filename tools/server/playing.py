@@ -106,9 +106,10 @@ def access(visit: Visit) -> Access:
     options = {"player": player_options(dice=world.campaign.players_roll), "viewer": frozenset[str]()}.get(
         grant.role, OPTIONS
     )
-    characters = own_characters(grant, world) if grant.limited else None
+    fields: dict[str, Any] = dict(grant)
+    fields["characters"] = own_characters(grant, world) if grant.limited else None
     return Access(
-        **{**dict(grant), "characters": characters},
+        **fields,
         dice="dice" in options,
         options=sorted(options),
         actions=[action.name for action, _ in _sendable(visit.seat)],

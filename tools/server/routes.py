@@ -50,7 +50,7 @@ class Route:
     @cached_property
     def parameter_kinds(self) -> dict[str, str | None]:
         """Which parameters are an `array`, given by repeating them, and which an `object`, given as JSON."""
-        properties = self.parameters.model_json_schema()["properties"] if self.parameters else {}
+        properties: Any = (self.parameters or Model).model_json_schema()["properties"]
         return {name: schema.get("anyOf", [schema])[0].get("type") for name, schema in properties.items()}
 
 

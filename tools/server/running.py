@@ -20,7 +20,7 @@ from .limits import Limits
 from .service import Service
 from .tokens import Issued, NewToken
 
-_SECONDS_TO_FINISH = 10
+_SECONDS_TO_FINISH = 3  # for replies to go out; work on the store is waited for however long it takes
 _SECONDS_TO_KEEP_ALIVE = 75  # longer than clients do, so that it is they who close an idle connection
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 

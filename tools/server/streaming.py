@@ -12,6 +12,7 @@ from ...domain.model import Model
 from ...domain.validation import validated
 from ...projections.log import Position
 from ...projections.updates import Update
+from .chunks import Chunk, encoding_for
 from .feeds import HEARTBEAT, Feed, Feeds, Listener, frames
 from .problems import Rejected, problem
 from .routes import CAMPAIGN, Visit, log, route
@@ -57,6 +58,8 @@ def stream(visit: Visit) -> Response:
     if after is not None and after > head:
         hint = "The ledger may have been put back to an older copy. Load the campaign afresh."
         raise Refused("conflict", f"There is no entry {after} to resume from.", hint, head=head)
+    if visit.request.method == "HEAD":
+        return Response(media_type="text/event-stream")
     return _Stream(visit, head, head if after is None else after)
 
 
@@ -65,24 +68,28 @@ class _Stream(Response):
         super().__init__()
         self.service, self.game, self.grant = visit.service, visit.seat.game, visit.grant
         self.head, self.after = head, after
+        self.encoding = encoding_for(visit.request.headers.get("accept-encoding", ""))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         feeds: Feeds = scope["app"].state.feeds
         if refusal := self._crowded(feeds.listeners()):
             return await problem(refusal)(scope, receive, send)
+        encoded = [(b"content-encoding", self.encoding.name)] if self.encoding.name else []
         listener = Listener(self.grant, self.after)
         feed = feeds.join(self.game, self.head, listener)
-        work = (self._pour(feed, listener, send), _hung_up(receive), listener.ended.wait())
-        tasks = [asyncio.create_task(each) for each in work]
+        tasks: list[asyncio.Task[object]] = []
         try:
-            await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+            await send({"type": "http.response.start", "status": 200, "headers": [*_HEADERS, *encoded]})
+            work = (self._pour(feed, listener, send), _hung_up(receive), listener.ended.wait())
+            tasks += map(asyncio.create_task, work)
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             feeds.leave(feed, listener)
             for task in tasks:
                 task.cancel()
         with suppress(TimeoutError):  # a reader that has stalled is cut off instead
-            await asyncio.wait_for(send({"type": "http.response.body"}), _SECONDS_TO_SAY_GOODBYE)
+            ending = {"type": "http.response.body", "body": self.encoding.ending()}
+            await asyncio.wait_for(send(ending), _SECONDS_TO_SAY_GOODBYE)
         return None
 
     def _crowded(self, listeners: list[Listener]) -> Rejected | None:
@@ -97,9 +104,12 @@ class _Stream(Response):
 
     async def _pour(self, feed: Feed, listener: Listener, send: Send) -> None:
         # The id tells an EventSource where to resume, even if it is cut off before the first entry.
-        chunk = b"retry: 1000\nid: %d\n\n" % listener.seen
+        chunk = Chunk(b"retry: 1000\nid: %d\n\n" % listener.seen)
         while self.service.tokens.is_live(self.grant.id):
-            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            await send(
+                {"type": "http.response.body", "body": self.encoding.encoded(chunk), "more_body": True}
+            )
+            self.encoding.sent(chunk)
             if listener.seen >= feed.head:
                 listener.news.clear()
                 await listener.news.wait()
@@ -110,10 +120,10 @@ class _Stream(Response):
             else:
                 limit = min(_ENTRIES_TO_CATCH_UP_BY, feed.head - listener.seen)
                 try:
-                    page = await self.service.in_thread(frames, self.game, listener.seen, limit)
+                    page = await self.service.in_thread(frames, self.game, listener.seen, limit, {})
                 except Exception as error:
                     return log.error("The stream of %s failed: %s", self.game.id, error)
-                chunk, listener.seen = b"".join(page), listener.seen + len(page)
+                chunk, listener.seen = Chunk(b"".join(page)), listener.seen + len(page)
         return None
 
 

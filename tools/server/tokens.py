@@ -67,7 +67,7 @@ def _hashed(token: str) -> str:
 
 
 class Tokens:
-    """Every look at a token first reads what is new in the store, so other processes' changes count at once."""
+    """Every look first reads what is new in the store, so other processes' changes count at once."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger

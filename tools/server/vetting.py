@@ -1,6 +1,6 @@
 """Whether a player may send a command, judged on the campaign at one head."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, cast
 
@@ -13,12 +13,13 @@ from ...domain.ledger.referee import named_characters, parse_call, resolve_chara
 from ...domain.ledger.supply import addressed
 from ...domain.names import listed
 from ...domain.pack.checks import reach
-from ...domain.pack.steps import TestStep, every_step
+from ...domain.pack.steps import Steps, TestStep, every_step
 from ...domain.rules import retroactive
 from ...domain.rules.inventory import find_copy, wares_named
 from ...domain.rules.pack_actions import first_test
 from ...domain.rules.roster import wanted_companions
 from ...domain.rules.tests import NORMAL_DR
+from ...domain.rules.traits import item_of
 from ...domain.ruling import Pending
 from ...domain.world import World
 from ...projections.reader import Reader
@@ -47,7 +48,9 @@ class _Vetting:
     def __init__(self, sent: Mapping[str, Any], grant: Grant, reader: Reader) -> None:
         self.grant, self.world = grant, reader.moment.world
         self.rules = reader.rules(self.world)
-        self.occasion = Occasion(reader.journal, reader.moment, Caller(player=True), lambda *_: ())
+        self.occasion = Occasion(
+            reader.journal, reader.moment, Caller(player=True), lambda action, wanted: ()
+        )
         self.own = own_characters(grant, self.world)
         self.call = parse_call(self.rules, sent)
         self.name = self.call.action.name
@@ -84,7 +87,7 @@ class _Vetting:
 
     def _given(self) -> set[str]:
         """The fields that say something. A form may send the rest as their defaults."""
-        fields = type(self.command).model_fields
+        fields = self.call.action.command.model_fields
         said = self.command.model_fields_set
         return {name for name in said if getattr(self.command, name) != fields[name].default}
 
@@ -104,7 +107,7 @@ class _Vetting:
             hint = f"This token acts for {listed(self.own)}." if self.own else "This token has no character."
             raise _forbidden(f"{id} is not your character.", hint)
 
-    def _strangers(self, ids: Any) -> list[str]:
+    def _strangers(self, ids: Iterable[str]) -> list[str]:
         return [id for id in ids if id not in self.own and self.world.character(id).kind != "creature"]
 
     def _is_mine(self, entry: Entry) -> bool:
@@ -133,7 +136,7 @@ class _Vetting:
         return addressed_to_own
 
     def _confine_dice(self) -> None:
-        dice = self.sent["dice"] if isinstance(self.sent["dice"], dict) else self.command.dice
+        dice = self.sent["dice"]
         if not isinstance(dice, dict):
             hint = 'Give your own dice by name, such as {"test": 14, "damage": 3}.'
             raise _forbidden(f"A list of dice could reach the rolls of {listed(self.others)}.", hint)
@@ -147,12 +150,17 @@ class _Vetting:
         steps = self.rules.actions[self.name].steps
         if isinstance(test := first_test(steps), TestStep) and test.who != "self":
             self._require_own_test()
+        self._note_reach(steps)
+
+    def _note_reach(self, steps: Steps) -> None:
         if any(reach(step) == "party" for step in every_step(steps)):
             self.others = self._strangers(self.world.campaign.roster)
 
     def use(self) -> None:
-        if self.command.target and self.command.target not in self.own:
+        if self.name != "use-power" and self.command.target and self.command.target not in self.own:
             self._require_own_test()
+        for copy in self.who.inventory:
+            self._note_reach(item_of(self.rules, copy).use)
 
     def defend(self) -> None:
         if self.command.attacker and self.command.damage is not None:
@@ -195,6 +203,7 @@ class _Vetting:
         latest = targets.latest_with_dice(self.occasion).entry
         if self.command.entry and self.occasion.history.whole(self.command.entry).entry != latest:
             raise _forbidden(f"A player may spend only on the latest roll, which is in entry {latest}.")
+        self.others = self._strangers(self.occasion.history.ruling(latest).cast)
 
     def undo(self) -> None:
         history = self.occasion.history
@@ -226,11 +235,12 @@ class _Vetting:
             raise _forbidden(f"Entry {entry.entry} waits for someone else's answer.", "Wait for them.")
         ruling = history.ruling(entry.entry)
         pending = ruling.pending or Pending()
-        self.actor, self.others = pending.character, self._strangers(ruling.cast)
+        reached = self.world.campaign.roster if pauses.holds_the_table(ruling) else ruling.cast
+        self.actor, self.others = pending.character, self._strangers(reached)
         if self.others and command.ask is not None and not set(ruling.ask) <= set(command.ask):
             raise _forbidden("Others may still be asked in this action.", "Leave out `ask`.")
-        if self.others and isinstance(command.dice, list) and pending.rolls:
-            self.sent["dice"] = {pending.rolls[0].name: command.dice}
+        if self.others and type(command.dice) is list and pending.rolls:
+            self.sent["dice"] = {pending.rolls[0].name: self.sent["dice"]}
         self.sent["entry"] = entry.entry
 
     def _may_answer(self, entry: Entry) -> bool:
@@ -246,6 +256,7 @@ class _Vetting:
 _CHECKS: dict[str, Callable[[_Vetting], None]] = {
     "defend": _Vetting.defend,
     "use": _Vetting.use,
+    "use-power": _Vetting.use,
     "use-decoction": _Vetting.use,
     "treat": _Vetting.treat,
     "buy": _Vetting.buy,
