@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..domain.names import did_you_mean, listed
+from ..domain.names import listed
 from ..domain.pack import Pack, Ruleset
+from ..domain.pack.checks import Suggestions
 from ..domain.pack.manifest import SECTIONS
 from ..domain.pack.steps import (
     ApplyStep,
@@ -125,11 +126,12 @@ def _idle_removals(pack: Pack, rules: Ruleset) -> Iterator[Advice]:
 
 
 def _idle_text(pack: Pack, rules: Ruleset) -> Iterator[Advice]:
+    suggestions = Suggestions()
     for language, names in pack.text.items():
         for key in names:
             section, _, id = key.partition(".")
             if section in SECTIONS and (section, id) not in rules.origins:
-                hint = did_you_mean(id, rules.sections[section])
+                hint = suggestions.near(id, rules.sections[section])
                 yield Advice(("text", language, key), f"There is no {id!r} among the {section}.", hint)
             elif section not in (*SECTIONS, "groups"):
                 hint = "A key is a section, a dot and an id, such as items.weapons.sword."

@@ -8,10 +8,11 @@ from typing import Any
 from ..domain.errors import Refused
 from ..domain.names import did_you_mean
 from ..domain.pack import Pack, Ruleset
+from ..domain.pack.checks import MOST_PROBLEMS
 from ..domain.pack.manifest import SECTIONS
 from .advice import advice
 from .draft import Draft
-from .problems import MOST_PROBLEMS, Problem, in_order
+from .problems import Problem, in_order
 from .sources import CORE, SHIPPED, Spec, read_source
 
 MOST_CHECKED = 49  # with the core pack, as many as a campaign may have
@@ -73,6 +74,8 @@ def placed(found: Iterable[Mapping[str, Any]], drafts: Sequence[Draft]) -> list[
 def _where_to_define(message: str) -> str | None:
     if message.startswith("There is no earlier roll"):
         return "Name a roll with `as` in a step before this one."
+    if message.startswith("There is no roll tag"):
+        return "Use an ability, attack, defense, combat, power, an action's id, or a step's own `tags`."
     return "Define it, or list its pack in `depends`." if message.startswith("There is no") else None
 
 

@@ -13,10 +13,11 @@ from pydantic_core import ErrorDetails
 
 from ..domain.names import folded
 from ..domain.pack import Pack
+from ..domain.pack.checks import MOST_PROBLEMS
 from ..domain.pack.steps import VERBS
 from .complaints import choices, complaint
 from .nodes import Node
-from .problems import MOST_PROBLEMS, Keys, Problem
+from .problems import Keys, Problem
 from .sources import Source
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})")

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from ..domain.errors import Refused
+from ..domain.pack.checks import MOST_PROBLEMS
 
 Keys = tuple[str | int, ...]
-MOST_PROBLEMS = 200  # reported for one pack
 _MOST_IN_A_MESSAGE = 10
 _LONGEST_QUOTE = 60
 

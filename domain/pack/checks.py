@@ -1,6 +1,7 @@
 """Cross-references and bounds that the schema alone cannot check. Every mistake is reported at once."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..dice.notation import ABILITIES, parse
@@ -48,6 +49,20 @@ BUILT_IN_ACTIONS = frozenset(
 _TAGS = frozenset({*ABILITIES, *NOT_TESTS, "test", "attack", "defense", "combat", "noncombat", "power"})
 _MAX_NESTING = 8
 _MAX_STEPS = 200
+MOST_PROBLEMS = 200
+_MOST_COMPARED = 10_000_000  # pairs of letters, in looking for suggestions
+
+
+class Suggestions:
+    """Near names for one report, until looking for them has cost too much."""
+
+    def __init__(self) -> None:
+        self._compared = 0
+
+    def near(self, id: str, among: Collection[str]) -> str | None:
+        if self._compared <= _MOST_COMPARED:
+            self._compared += len(id) * sum(map(len, among))
+        return did_you_mean(id, among) if self._compared <= _MOST_COMPARED else None
 
 
 class Checker:
@@ -59,6 +74,15 @@ class Checker:
         self._aimed: list[tuple[Path, str]] = []  # tags are checked last, once all are known
         self._steps = 0
         self._pools = {id for section, id in rules.origins if section == "pools"}  # removed ones too
+        self._suggestions = Suggestions()
+
+    @cached_property
+    def _follow_ups(self) -> list[str]:
+        return [id for id, action in self.rules.actions.items() if action.follow_up]
+
+    @cached_property
+    def _ammunition(self) -> list[str]:
+        return sorted({each.kind or "" for each in self.rules.items.values() if each.type == "ammo"})
 
     def check_packs(self) -> None:
         rules = self.rules
@@ -71,10 +95,10 @@ class Checker:
             if id in BUILT_IN_ACTIONS:
                 self.note(("actions", id), f"{id!r} is a built-in action.", "Give it another id.")
             self.script(("actions", id, "steps"), action.steps, ())
-        for id in rules.effects:
-            self.loop(id)
+        self.effect_loops()
         for id, table in rules.tables.items():
             self.table(id, table)
+        self.table_loops()
         for section in ("pools", "counters"):
             for id in rules.sections[section]:
                 if id in SHEET_NUMBERS or (section == "counters" and id in rules.pools):
@@ -91,7 +115,7 @@ class Checker:
 
     def finish(self) -> None:
         for path, tag in self._aimed:
-            self.known(path, tag, sorted(self.tags), "roll tag")
+            self.known(path, tag, self.tags, "roll tag")
         if not self.problems:
             return
         first, more = self.problems[0], len(self.problems) - 1
@@ -102,13 +126,14 @@ class Checker:
         )
 
     def note(self, path: Path, message: str, hint: str | None = None) -> None:
-        origin = ("creation", "") if path[:1] == ("creation",) else tuple(map(str, path[:2]))
-        pack = next((pack for key, pack in self.rules.origins.items() if key == origin), None)
-        self.problems.append({"pack": pack, "path": list(path), "message": message, "hint": hint})
+        section, id = map(str, (*path, "", "")[:2])
+        pack = self.rules.origins.get((section, "" if section == "creation" else id))
+        if len(self.problems) < MOST_PROBLEMS:
+            self.problems.append({"pack": pack, "path": list(path), "message": message, "hint": hint})
 
     def known(self, path: Path, id: str | None, among: Collection[str], noun: str) -> None:
         if id is not None and id not in among:
-            self.note(path, f"There is no {noun} {id!r}.", did_you_mean(id, among))
+            self.note(path, f"There is no {noun} {id!r}.", self._suggestions.near(id, among))
 
     def each_known(self, path: Path, ids: Iterable[str], among: Collection[str], noun: str) -> None:
         for index, id in enumerate(ids):
@@ -162,8 +187,7 @@ class Checker:
         if item.reduction and len(item.reduction) < item.tier:
             self.note((*path, "reduction"), f"Tier {item.tier} armor needs dice for each of its tiers.")
         if item.ammo and path:
-            kinds = {each.kind or "" for each in self.rules.items.values() if each.type == "ammo"}
-            self.known((*path, "ammo"), item.ammo, sorted(kinds), "kind of ammunition")
+            self.known((*path, "ammo"), item.ammo, self._ammunition, "kind of ammunition")
         self.script((*path, "use"), item.use, ("targets",))
 
     def script(self, path: Path, steps: Steps, given: Iterable[str], depth: int = 0) -> None:
@@ -236,31 +260,24 @@ class Checker:
                 numbers = [*SHEET_NUMBERS, *sorted(self._pools), *rules.counters]
                 self.known(path, step.adjust, numbers, "number to adjust called")
             case OfferStep():
-                follow_ups = [id for id, action in rules.actions.items() if action.follow_up]
-                self.known(path, step.offer, follow_ups, "follow-up action")
+                self.known(path, step.offer, self._follow_ups, "follow-up action")
             case LearnStep():
                 self.known(path, step.learn, [*rules.features, "next"], "feature")
             case _:
                 pass
 
-    def loop(self, id: str) -> None:
+    def effect_loops(self) -> None:
         """An effect whose triggers lead to applying it again would never let the clock rest."""
-        seen: set[str] = set()
-        waiting = [self.rules.effects[id]]
-        while waiting:
-            for step in (each for trigger in waiting.pop().triggers for each in every_step(trigger.steps)):
-                if not isinstance(step, ApplyStep):
-                    continue
-                if isinstance(step.apply, Effect):
-                    waiting.append(step.apply)
-                elif step.apply in self.rules.effects and step.apply not in seen:
-                    seen.add(step.apply)
-                    waiting.append(self.rules.effects[step.apply])
-        if id in seen:
-            hint = "For something that recurs, use a `round` or `dawn` trigger."
-            self.note(
-                ("effects", id, "triggers"), "Its triggers lead to applying it again, without end.", hint
-            )
+        applies = {id: set(_applied_by(effect)) for id, effect in self.rules.effects.items()}
+        for id in applies:
+            seen, latest = set[str](), applies[id]
+            while latest and id not in seen:
+                seen |= latest
+                latest = set[str]().union(*(applies.get(each, ()) for each in latest)) - seen
+            if id in seen:
+                hint = "For something that recurs, use a `round` or `dawn` trigger."
+                message = "Its triggers lead to applying it again, without end."
+                self.note(("effects", id, "triggers"), message, hint)
 
     def grant(self, path: Path, grant: str | Grant | None) -> None:
         if isinstance(grant, Grant):
@@ -278,13 +295,16 @@ class Checker:
             self.note(("tables", id), "A table's dice cannot use an ability.")
         for index, grant in enumerate(table.items):
             self.grant(("tables", id, "items", index), grant)
-        leads_to = {id}
-        for _ in range(_MAX_NESTING):
-            rows = (
-                row for each in leads_to if each in self.rules.tables for row in self.rules.tables[each].items
-            )
-            leads_to = {row.table for row in rows if isinstance(row, Grant) and row.table}
-        if leads_to:
+
+    def table_loops(self) -> None:
+        leads_to = {
+            id: {row.table for row in table.items if isinstance(row, Grant) and row.table}
+            for id, table in self.rules.tables.items()
+        }
+        deep = {id for id in leads_to if leads_to[id]}
+        for _ in range(_MAX_NESTING - 1):
+            deep = {id for id in deep if not deep.isdisjoint(leads_to[id])}
+        for id in filter(deep.__contains__, leads_to):
             self.note(("tables", id), f"Its rows lead in a circle, or through over {_MAX_NESTING} tables.")
 
     def creation(self) -> None:
@@ -295,6 +315,12 @@ class Checker:
         self.known(("creation", "armor"), creation.armor, rules.tables, "table")
         for index, grant in enumerate(creation.gear):
             self.grant(("creation", "gear", index), grant)
+
+
+def _applied_by(effect: Effect) -> Iterator[str]:
+    for step in (each for trigger in effect.triggers for each in every_step(trigger.steps)):
+        if isinstance(step, ApplyStep):
+            yield from _applied_by(step.apply) if isinstance(step.apply, Effect) else [step.apply]
 
 
 def reach(step: Step) -> str:

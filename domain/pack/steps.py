@@ -137,6 +137,7 @@ class HealStep(BaseStep):
     heal: StepAmount = about("The dice.")
     to: Slug = about(f"Who is healed: {_WHO}", "self")
     rest: bool = about("It is a rest, which heals nothing while starving or infected.", False)
+    always: bool = about("It heals even someone who heals only by resting.", False)
 
 
 class ApplyStep(BaseStep):
@@ -304,6 +305,11 @@ class Trigger(Model):
         "hit, attack (hit or miss) and dealt (the damage has landed; $die is its lowest die) are the "
         "holder's attacks. damaged is before armor, and wounded is HP lost to a hit; their target is "
         "the attacker. round and expire are an effect's own. combat is the start of a fight."
+    )
+    ask: Slug | None = about(
+        "Makes it a choice: the name of a question, answered with pass or use. "
+        "An item with no charges left does not ask.",
+        None,
     )
     steps: Steps = about("What happens.")
 

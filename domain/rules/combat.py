@@ -12,7 +12,7 @@ from ..model import Name
 from ..pack.values import about
 from ..scene import Scene
 from .clock import ROUND, clear_dead_creatures, in_play, pass_time
-from .effects import count_rounds, end_effect
+from .effects import count_rounds, end_effect, play_round
 from .guards import Names, OnCharacter, checking, distinct, require_alive, require_conscious
 from .limits import renew_uses
 from .tests import roll_bonuses
@@ -41,7 +41,11 @@ def _count_round(scene: Scene, everyone: list[Character], place: str | None) -> 
     order = _fight(scene).order
     for who, effects in [(who, who.effects) for who in everyone if who.effects or who.down]:
         for held in effects:
-            if (held.by if held.by in order else None) == place:
+            if (held.by if held.by in order else None) != place:
+                continue
+            if held.rounds is None:
+                play_round(scene, who, held)
+            else:
                 count_rounds(scene, who, held, 1)
         if who.down and (who.id if who.id in order else None) == place:
             if who.down.rounds > 1:

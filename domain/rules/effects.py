@@ -107,7 +107,11 @@ def count_rounds(scene: Scene, who: Character, held: Applied, rounds: int) -> No
         return
     left = held.rounds - rounds
     scene.emit(EffectTicked(character=who.id, effect=held.id, name=held.name, rounds=rounds, left=left))
-    if who.status != "dead":
+    play_round(scene, who, held)
+
+
+def play_round(scene: Scene, who: Character, held: Applied) -> None:
+    if who.status != "dead" and who.applied(held.id):
         fire_source(scene, who, Source(effect_of(scene.rules, held), held=held), "round")
 
 

@@ -251,7 +251,7 @@ def _require_free_slot(scene: Scene, owner: Character, slot: str) -> None:
 
 
 def _link(scene: Scene, owner: Character, id: str) -> None:
-    companion = scene.peek(id)
+    companion = scene.character(id)  # as a replay will, for which `sheet` names it
     require_alive(scene, companion)
     if id == owner.id:
         raise Refused("invalid", f"{owner.name} cannot be their own companion.")

@@ -18,7 +18,7 @@ from .inventory import Goods, about_copy, receive, take_away
 from .luck import change_pool
 from .tables import Drawn, look_up, pick_instead
 from .tests import NORMAL_DR, PLAIN, Attempt, Trial, make_test, passed, tagged
-from .traits import item_of, stat_line
+from .traits import item_of, stat_line, worn
 from .wounds import get_up_after, heal, hurt, kill, take_rest
 
 _MOST_DRAWS = 20
@@ -33,12 +33,14 @@ def trial_tags(step: pack.TestStep | pack.AttackStep, *more: str) -> frozenset[s
 
 
 def learn(scene: Scene, who: Character, *ids: str) -> None:
-    """Gain features, with the items that they bring."""
+    """Gain features, with the items that they bring. Armor or a shield is put on, unless one is worn."""
     features = scene.rules.features
     for id in ids:
         scene.emit(FeatureGained(character=who.id, feature=id, name=features[id].name or id))
-    for item in sorted(item for id in ids for item in features[id].items):
-        receive(scene, who, Goods(item, scene.rules.items[item]))
+    for id in sorted(item for feature in ids for item in features[feature].items):
+        item = scene.rules.items[id]
+        put_on = item.type in ("armor", "shield") and not any(worn(scene.rules, who, item.type))
+        receive(scene, who, Goods(id, item), equipped=put_on)
 
 
 def offer(scene: Scene, who: Character, action: str, pool: str | None = None) -> None:
@@ -166,7 +168,7 @@ class Run:
             return
         amount = self.keep("healing", self.roll("healing", step.heal))
         for who in self.whom(step.to):
-            heal(self.scene, who, amount, self.cause)
+            heal(self.scene, who, amount, self.cause, resting=step.always)
 
     def _apply(self, step: pack.ApplyStep) -> None:
         scene = self.scene

@@ -156,7 +156,7 @@ class Configure(Command):
             return given
         fields = dict(cast(dict[str, Any], given))
         if isinstance(fields.get("dice"), str):
-            fields["dice_source"] = fields.pop("dice")
+            fields["dice_source"] = fields.pop("dice").lower()
         if isinstance(die := fields.get("misery_die"), int | str):
             text = str(die).lower()
             fields["misery_die"] = (

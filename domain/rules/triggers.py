@@ -29,6 +29,8 @@ def fire_source(scene: Scene, who: Character, source: Source, moment: Moment, **
         scene.chained = scene.chained + 1 if scene.firing else 0
         if len(scene.firing) >= _DEEPEST or scene.chained > _MOST_CHAINED:
             return
+        if trigger.ask and not _is_wanted(scene, who, source, trigger.ask):
+            continue
         from .steps import Run  # steps cause the wounds and spending that fire triggers
 
         held = source.held
@@ -38,3 +40,10 @@ def fire_source(scene: Scene, who: Character, source: Source, moment: Moment, **
         scene.firing.append(key)
         run.play(trigger.steps)
         scene.firing.pop()
+
+
+def _is_wanted(scene: Scene, who: Character, source: Source, question: str) -> bool:
+    if source.copy and source.copy.uses == 0:
+        return False
+    prompt = f"{who.name} may use {source.name}.", {"pass": "Pass it up", "use": f"Use {source.name}"}
+    return scene.choose(question, who, ("pass", "use"), lambda: prompt) == "use"

@@ -1,8 +1,8 @@
 import pytest
 
+from scvmledger.domain.pack.checks import MOST_PROBLEMS
 from scvmledger.packs.check import check_packs
 from scvmledger.packs.loader import shipped
-from scvmledger.packs.problems import MOST_PROBLEMS
 from support.packs import write, write_pack
 
 

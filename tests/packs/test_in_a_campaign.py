@@ -106,7 +106,10 @@ def test_triggers_that_set_each_other_off_come_to_an_end(game):
 
 
 def test_names_come_from_the_languages_file_and_english_fills_the_gaps(game, tmp_path):
-    body = "items: {pike: {}, net: {}}\ntext: {en: {items.pike: Long pike, items.net: Fishing net}, sv: {items.pike: Pik}}"
+    body = """
+    items: {pike: {}, net: {}}
+    text: {en: {items.pike: Long pike, items.net: Fishing net}, sv: {items.pike: Pik}}
+    """
     do(game, "configure", packs=[str(write_pack(tmp_path, body))], language="sv")
     add(game, items=["pike", "net"])
     assert [item.name for item in game.sheet("vatan").inventory] == ["Pik", "Fishing net"]

@@ -25,7 +25,8 @@ def refusal(text):
 
 
 def test_only_numbers_truth_and_null_are_not_text():
-    text = "[no, on, Yes, 1:30, 2024-01-02, 0x1F, 1_000, .inf, '3', !!str 4, 010, +2, -1.5, True, false, ~, null]"
+    text = """[no, on, Yes, 1:30, 2024-01-02, 0x1F, 1_000, .inf, '3', !!str 4,
+        010, +2, -1.5, True, false, ~, null]"""
     words = ["no", "on", "Yes", "1:30", "2024-01-02", "0x1F", "1_000", ".inf", "3", "4"]
     assert read(text) == [*words, 10, 2, -1.5, True, False, None, None]
 

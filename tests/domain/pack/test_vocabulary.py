@@ -29,7 +29,7 @@ ANCHORITE = add_on(
                     "when": "broken",
                     "steps": [
                         {"adjust": "uses", "by": "-d6", "as": "untied"},
-                        {"heal": "$untied", "rest": True},
+                        {"heal": "$untied", "always": True},
                     ],
                 }
             ],
@@ -130,3 +130,41 @@ def test_armor_can_strike_back_and_be_lost_with_its_wearer():
     table = anchorite("carapace")
     assert table.do("defend", "ash", [2, 11, 1, 4, 1], attacker="ogre").test.dr == 12
     assert (table.hp("ogre"), table.items("ash"), table["ash"].follow_ups) == (27, [], ("broken",))
+
+
+def test_a_trigger_can_ask_first_while_its_item_has_charges():
+    steps = [{"adjust": "uses", "by": -1}, {"heal": 2}]
+    charm = {"uses": 1, "triggers": [{"when": "wounded", "ask": "charm", "steps": steps}]}
+    table = Table(add_on(items={"charm": charm})).add("Ash", items=["charm"])
+    table.do("take-damage", "ash", amount=3)
+    assert table.hp("ash") == 7
+    paused = table.do("take-damage", "ash", amount=3, ask=["choices"])
+    assert (paused.pending.question, paused.pending.options) == ("charm", ("pass", "use"))
+    table.do("answer", "ash", answers={"charm": "use"})
+    assert table.hp("ash") == 6
+    assert table.do("take-damage", "ash", amount=3, ask=["choices"]).status == "done"
+    assert table.game.verify().valid
+
+
+def test_an_effect_without_a_count_of_rounds_acts_each_round_of_a_fight_and_only_there():
+    bleeding = {"triggers": [{"when": "round", "steps": [{"damage": 1, "to": "self"}]}]}
+    table = Table(add_on(effects={"bleeding": bleeding})).add("Ash").foe()
+    table.do("start-combat", order=["ash", "ogre"])
+    table.do("apply", "ash", effect="bleeding")
+    table.turns(4)
+    assert table.hp("ash") == 8
+    table.do("end-combat")
+    table.do("advance", minutes=1)
+    assert (table.hp("ash"), table.effects("ash")) == (8, [("bleeding", None, None)])
+
+
+def test_a_features_armor_is_put_on_unless_some_is_worn():
+    crab = add_on(
+        classes={"crab": {"armor": "d2"}},
+        features={"plates": {"class": "crab", "items": ["plates"]}},
+        items={"plates": {"type": "armor", "tier": 3}},
+    )
+    table = Table(crab)
+    for name, face in (("Bare", 1), ("Clad", 2)):
+        table.play("create-character", None, {"armor": [face]}, name=name, class_="crab")
+    assert (table["bare"].armor.tier, table["clad"].armor.tier) == (3, 1)

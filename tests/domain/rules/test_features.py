@@ -315,3 +315,9 @@ def test_a_paused_squire_holds_up_the_cursed_sword_before_any_die():
     table.do("create-companion", "ash")
     table.play("test", "hamfund", ability="agility", ask=["dice"])
     table.refuses("pending", "attack", "ash")
+
+
+def test_taking_an_existing_sheet_as_a_companion_verifies():
+    table = Table().add("Ash").foe("Porter")
+    table.do("create-companion", "ash", companion="porter")
+    assert table.game.verify().valid
