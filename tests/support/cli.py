@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from scvmledger.tools.cli import invoke
+from scvmledger.tools.cli.invocation import invoke
 
 SCVM = str(Path(sys.executable).with_name("scvm"))
 

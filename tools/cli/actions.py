@@ -1,6 +1,7 @@
 """Every action as a subcommand, made from its declaration."""
 
 import os
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ from .shapes import fields_of, spelled
 # Required parameters may be given without their option's name, and so may these.
 _ALSO_BARE = {
     "add-creature": "creature",
+    "amend": "set",
     "answer": "entry",
     "attack": "target",
     "create-character": "name",
@@ -59,7 +61,15 @@ class ActionCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         cli = ctx.ensure_object(Context)
-        play(cli, self.action, self.command_from(ctx), may_prompt=not ctx.params["no_prompt"])
+        try:
+            play(cli, self.action, self.command_from(ctx), may_prompt=not ctx.params["no_prompt"])
+        except Refused as refusal:
+            if refusal.hint and refusal.code == "invalid" and not cli.json:
+                refusal.hint = re.sub(r"`(\w+)`", self._as_option, refusal.hint)
+            raise
+
+    def _as_option(self, quoted: re.Match[str]) -> str:
+        return flag_of(quoted[1]) if quoted[1] in self.options else quoted[0]
 
     def command_from(self, ctx: click.Context) -> dict[str, Any]:
         """The command that a parsed line stands for."""
@@ -72,7 +82,7 @@ class ActionCommand(click.Command):
             raise click.UsageError(refusal.message, ctx) from None
         if by := os.environ.get("SCVM_BY"):
             command.setdefault("by", by)
-        if self.name == "amend" and isinstance(command["entry"], int):
+        if self.name == "amend" and isinstance(command["entry"], int) and typed["set"]:
             command.update(_as_amended(ctx.ensure_object(Context), command["entry"], typed["set"]))
         return command
 
@@ -146,7 +156,7 @@ class ActionCommand(click.Command):
 
 def _as_amended(cli: Context, entry: int, typed: tuple[str, ...]) -> dict[str, Any]:
     """An amend's `set`, read by the types of the action that it changes."""
-    for line in cli.game.log(after=entry - 1, limit=1) if entry > 0 else ():
+    for line in cli.game.log(after=entry - 1, limit=1) if 0 < entry <= cli.game.head else ():
         if action := action_named(cli.game.rules(), line.command["action"]):
             return values_of(create_model("Amend", set=(action.command, ...)), {"set": typed})
     return {}

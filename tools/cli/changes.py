@@ -23,7 +23,8 @@ def show_changes(cli: Context, changes: Iterable[Change], *, err: bool = False) 
     """One line for each sheet, and one for the table."""
     sheets: dict[tuple[str | None, str | None], list[str]] = {}
     for change in changes:
-        sheets.setdefault((change.character, change.name), []).append(_told(change))
+        if not change.field.endswith(".tiers_lost"):  # its tier says as much
+            sheets.setdefault((change.character, change.name), []).append(_told(change))
     for (_, name), told in sheets.items():
         cli.say((f"  {name or 'The table'}: ", "cyan"), "; ".join(told), err=err)
 
@@ -42,4 +43,6 @@ def _value(value: Any) -> str:
         return ", ".join(map(_value, cast(list[Any], value)))
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, int):
+        return str(value).replace("-", "−")
     return "none" if value in (None, "") else str(value)

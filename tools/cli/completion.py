@@ -54,7 +54,7 @@ def _matching(names: Iterable[str], incomplete: str) -> list[str]:
 def _named(ctx: click.Context, kind: str | None, key: str) -> list[str]:
     """Ids only, which no shell reads as anything but a word."""
     typed: dict[str, Any] = ctx.params
-    owner = next(iter(typed.get("character") or typed.get("words") or ()), None)
+    owner = next(iter(typed.get("character") or typed.get("words") or ctx.args), None)
     with closing(ctx.ensure_object(Context)) as cli:
         try:
             return _ids(cli.game, ctx.command.name, kind, key, owner)

@@ -95,14 +95,14 @@ class Context:
 
     def show(self, *renderables: "RenderableType") -> None:
         """Print Rich's tables and text. No string is read as markup, and no control code gets through."""
-        from rich.segment import Segment, Segments
+        from rich.segment import Segment
+        from rich.text import Text
 
         for renderable in renderables:
-            segments = (
-                Segment(_UNSAFE.sub("\ufffd", segment.text), segment.style)
-                for segment in self.console.render(renderable)
-            )
-            self.console.print(Segments(segments), crop=False)
+            for segments in Segment.split_lines(self.console.render(renderable)):
+                line = Text.assemble(*((safe(each.text), each.style or "") for each in segments))
+                line.rstrip()
+                self.console.print(line, soft_wrap=True)
 
     @contextmanager
     def progress(self, label: str) -> Generator[Callable[..., None]]:

@@ -34,6 +34,7 @@ COMMANDS = {
     "For programs": {"run": "lines.run", "serve": "serving.serve", "token": "serving.token"},
 }
 _HOMES = {name: home for section in COMMANDS.values() for name, home in section.items()}
+_FIRST_GROUPS = ("characters", "combat", "hit-points", "broken", "tests", "history")
 _SHARED: dict[str, dict[str, Any]] = {
     "ledger": {
         "type": click.Path(readable=False),
@@ -46,6 +47,8 @@ _SHARED: dict[str, dict[str, Any]] = {
 
 def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
     cli = ctx.ensure_object(Context)
+    if value == "":  # most likely a variable that is not set
+        raise click.BadParameter("it is empty.")
     if value is True:
         cli.json = True
     elif isinstance(value, str):
@@ -80,8 +83,10 @@ def _actions(ctx: click.Context) -> list[Action]:
     return [action for action in all_actions(_rules_in_reach(ctx)[0]) if action.name not in _HOMES]
 
 
-def _first_sentence(text: str | None) -> str:
-    return " ".join((text or "").split()).partition(". ")[0].removesuffix(".")
+def _gist(name: str, help: str | None) -> str:
+    """Its first sentence, but all of a pack's own summary."""
+    text = " ".join(safe(help or "").split())
+    return (text.partition(". ")[0] if name in _HOMES or name in ACTIONS else text).removesuffix(".")
 
 
 class _Root(click.Group):
@@ -124,18 +129,13 @@ class _Root(click.Group):
             heading: [(name, (found := self.get_command(ctx, name)) and found.help) for name in names]
             for heading, names in COMMANDS.items()
         }
-        rules, own = _rules_in_reach(ctx)[0], list[str]()
-        for action in sorted(_actions(ctx), key=lambda action: action.group):
-            if action.name in ACTIONS:
-                heading = f"Actions: {safe(rules.text(f'groups.{action.group}'))}"
-                sections.setdefault(heading, []).append((action.name, action.summary))
-            else:
-                own.append(action.name)
+        rules, actions = _rules_in_reach(ctx)[0], _actions(ctx)
+        for group in dict.fromkeys((*_FIRST_GROUPS, *(action.group for action in actions))):
+            listed = [(action.name, action.summary) for action in actions if action.group == group]
+            sections[f"Actions: {safe(rules.text(f'groups.{group}'))}"] = [*listed]
         for heading, rows in sections.items():
             with formatter.section(heading):
-                formatter.write_dl([(name.ljust(17), _first_sentence(text)) for name, text in rows])
-        with formatter.section("Actions from the packs"):
-            formatter.write_text(", ".join(sorted(own)))
+                formatter.write_dl([(name.ljust(17), _gist(name, text)) for name, text in rows])
 
 
 scvm = with_shared_options(

@@ -66,8 +66,10 @@ class Shape:
     def under(self, key: str) -> "Shape":
         if not _is_model(self.map):
             return Shape(get_args(self.map)[1])
-        field = fields_of(cast(type[BaseModel], self.map)).get(key)
-        return Shape(field.annotation if field else Any)
+        name, _, inner = key.partition(".")
+        field = fields_of(cast(type[BaseModel], self.map)).get(name)
+        shape = Shape(field.annotation if field else Any)
+        return shape.under(inner) if inner and shape.map else shape
 
     def describe(self) -> str:
         return " or ".join(dict.fromkeys(map(_described, self.forms)))

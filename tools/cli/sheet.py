@@ -87,7 +87,12 @@ def _show_tests(cli: Context, sheet: Sheet) -> None:
         why += [f"{part.source} {part.value:+}" for part in to_dr[1:]]
         bonus = sum(part.value for part in to_roll)
         heading = (test.capitalize().ljust(_MARGIN), "cyan")
-        cli.say(heading, (f"{bonus:+}", "bold"), f"  DR {dr}", (f"  {', '.join(why)}" * bool(why), "dim"))
+        cli.say(
+            heading,
+            (f"{bonus:+}".replace("-", "−"), "bold"),
+            f"  DR {dr}",
+            (f"  {', '.join(why)}" * bool(why), "dim"),
+        )
     cli.say()
 
 

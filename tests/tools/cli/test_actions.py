@@ -85,6 +85,8 @@ def test_an_amend_reads_its_values_as_the_amended_action_would(table):
         "dice": {"test": 3},
         "answers": {"ward": "reduce"},
     }
+    assert parsed("amend 5 dice.damage=4,3")["set"] == {"dice.damage": [4, 3]}
+    assert parsed("amend 5 --dice 3") == {"entry": 5, "dice": [3]}
     assert parsed("amend 3 name=12")["set"] == {"name": "12"}
 
 
@@ -142,11 +144,12 @@ def test_without_a_terminal_a_pause_says_how_to_carry_on(table):
 
 def test_a_correction_explains_later_entries_and_each_sheet(table):
     hurt(table, 3, "urm")
-    do(table, "broken", "urm", dice=[1, 2, 3])
-    for text in (scvm("undo 5", status=1).err, scvm("undo 5 --preview").out):
+    do(table, "broken", "urm", dice=[1, 2, 2])
+    for text in (scvm("undo 5", status=1).err, scvm("undo 5 --preview --later replay").out):
         assert "  #6 Urm's broken roll would not happen" in text
-        assert "  Urm: status broken → alive; HP 0 → 3" in text
-    assert "add --later" in text and table.head == 6
+        assert "  Urm: HP 2 → 3" in text
+        assert table.head == 6
+    assert "--later keep" in scvm("undo 5 --preview", status=1).err
     assert "  #6 undone: Urm is broken" in scvm("undo 5 --later undo").out
 
 
@@ -156,6 +159,7 @@ def test_a_correction_explains_later_entries_and_each_sheet(table):
         ("defnd vatan", 2, "Did you mean defend"),
         ("bight vatan", 2, "bite"),
         ("defend vatan --damge d6", 2, "--damage"),
+        ("roll d6 --ledger ''", 2, "empty"),
         ("test vatan", 2, "Missing ABILITY"),
         ("create-character Old Sigurd", 2, "Put quotes"),
         ("roll d6 --dice '[1'", 2, "[1"),
@@ -166,6 +170,7 @@ def test_a_correction_explains_later_entries_and_each_sheet(table):
         ("test urm strength --dr high", 1, "`dr`"),
         ("roll d6 --dice x", 1, "`dice"),
         ("roll d6 --dice 7", 1, "no such face"),
+        ("take-damage urm d4 --before 4", 1, "needs the damage roll"),
         ("amend 99 dr=1", 1, "99"),
         ("amend 99999999999 dr=1", 1, "`entry`"),
     ],
@@ -175,6 +180,10 @@ def test_mistakes_are_named_in_words_and_in_json(table, line, status, words):
     assert words in plain.err and not plain.out
     assert machine.json["ok"] is False and words in str(machine.json["error"]) and not machine.err
     assert table.head == 4
+
+
+def test_a_hint_names_options_as_they_are_typed(table):
+    assert "Give --damage" in scvm("defend vatan", status=1).err
 
 
 def test_help_needs_no_ledger_and_makes_none(folder):

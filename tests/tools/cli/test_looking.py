@@ -103,7 +103,7 @@ def test_following_prints_the_past_then_what_matches_until_ctrl_c(table):
             assert json.loads(process.stdout.readline())["entry"] == 6
         finally:
             process.send_signal(signal.SIGINT)
-        assert process.communicate() == (b"", b"")
+        assert process.communicate() == (b"", b"\n")
     assert process.returncode == 130
 
 

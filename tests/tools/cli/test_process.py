@@ -79,9 +79,25 @@ def test_an_ascii_terminal_gets_readable_arithmetic(table):
 
 
 def test_a_sheet_imports_nothing_that_only_other_commands_need(table):
-    program = (
-        "import sys; from scvmledger.tools.cli import invoke; invoke(['sheet', 'urm']); print(*sys.modules)"
+    program = """import atexit, sys; atexit.register(lambda: print(*sys.modules))
+from scvmledger.tools.cli import main; main()"""
+    done = subprocess.run(
+        [sys.executable, "-c", program, "sheet", "urm"], capture_output=True, check=True, encoding="utf-8"
     )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True, encoding="utf-8")
     assert done.stdout.startswith("Urm")
     assert not {"rich", "yaml", "fastapi", "psycopg", "scvmledger.tools.formats"} & set(done.stdout.split())
+
+
+def test_a_terminated_run_closes_the_ledger(table):
+    with subprocess.Popen([SCVM, "run"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b'{"action": "reaction"}\n')
+        assert process.stdout.readline()
+        process.terminate()
+        assert process.wait() == 143
+    with Ledger(shutil.copy("campaign.scvm", "copy.scvm")) as copy:
+        assert copy.campaign().head == 5
+
+
+def test_closed_streams_are_no_obstacle(table):
+    done = subprocess.run(["sh", "-c", '"$0" roll d6 <&- >&-', SCVM], capture_output=True)
+    assert (done.returncode, done.stderr, table.head) == (0, b"", 5)
