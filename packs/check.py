@@ -84,7 +84,7 @@ class _Checking:
         self.drafts = drafts
         self.complete = complete
         self.mistakes = [problem for draft in drafts for problem in draft.problems]
-        self.warnings: list[Problem] = []
+        self.warnings = [warning for draft in drafts for warning in draft.warnings]
         self.by_id: dict[str, Draft] = {}
         for draft in drafts:
             if draft.id and self.by_id.setdefault(draft.id, draft) is not draft:

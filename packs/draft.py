@@ -31,6 +31,10 @@ class Draft:
         id = self.root.child("id")
         self.id = id.written[:128] if id and id.written else None
         self.problems = [replace(each, pack=self.id) for each in source.problems[:MOST_PROBLEMS]]
+        self.warnings = [
+            Problem("The files in this folder are not read.", "Move them up.", str(each), code="warning")
+            for each in source.unread
+        ]
         self._respelt: dict[Keys, object] = {}
         self._omitted: set[Keys] = set()  # blank fields, and all that is faulty
         self._faulty: set[Keys] = set()

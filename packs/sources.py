@@ -28,6 +28,7 @@ Spec = str | Path | Mapping[str, Any]
 class Source:
     root: Node | None = None  # None if any of it could not be read
     problems: list[Problem] = field(default_factory=list[Problem])
+    unread: list[Path] = field(default_factory=list[Path])  # a folder's other folders
 
 
 def shipped_id(spec: Spec) -> str | None:
@@ -65,11 +66,14 @@ def _yaml_files(folder: Path) -> list[Path]:
 
 
 def _at(path: Path) -> Source:
-    files, texts = [path], list[Path]()
+    files, texts, unread = [path], list[Path](), list[Path]()
     if path.is_dir():
         files = _yaml_files(path)
-        folders = (each for each in path.iterdir() if each.name.lower() == "text" and each.is_dir())
-        texts = [file for folder in folders for file in _yaml_files(folder)]
+        for folder in sorted(each for each in path.iterdir() if each.is_dir()):
+            if folder.name.lower() == "text":
+                texts += _yaml_files(folder)
+            elif not folder.name.startswith(".") and any(folder.glob("*.y*ml")):
+                unread.append(folder)
     if not files:
         return Source(None, [Problem("This folder has no .yaml file.", "Start with pack.yaml.", str(path))])
     if len(files) + len(texts) > MAX_FILES:
@@ -93,7 +97,7 @@ def _at(path: Path) -> Source:
             part = replace(part, value={"text": replace(part, value={file.stem: part})})
         _join(root, part, (), problems)
     main = next((file for file in files if file.stem.lower() == "pack"), files[0])
-    return Source(Node(root, str(main), 1) if whole else None, problems)
+    return Source(Node(root, str(main), 1) if whole else None, problems, unread)
 
 
 def _content(file: Path, room: int) -> bytes:

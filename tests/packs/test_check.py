@@ -103,6 +103,13 @@ def test_a_mistake_in_a_folder_names_its_own_file(tmp_path):
     ]
 
 
+def test_yaml_in_a_folder_that_is_not_read_is_a_warning(tmp_path):
+    write_pack(tmp_path)
+    write(tmp_path / "classes" / "ghoul.yml", "classes: {ghoul: {}}")
+    write(tmp_path / "art" / "credits.txt", "")
+    assert [each.file for each in check_packs([tmp_path]).warnings] == [str(tmp_path / "classes")]
+
+
 def test_a_pack_sees_only_what_it_depends_on(tmp_path):
     base = write_pack(tmp_path, "classes: {ghoul: {}}", "base")
     body = "features: {claws: {class: ghoul}}"

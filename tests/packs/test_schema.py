@@ -1,8 +1,11 @@
+import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from jsonschema import Draft202012Validator
 
+from scvmledger.domain.pack.steps import Flag, Moment
 from scvmledger.packs import loader
 from scvmledger.packs.schema import pack_schema, schema_text
 
@@ -42,3 +45,11 @@ def test_every_field_has_help_for_an_editor_to_show():
     models = {"Pack": pack_schema(), **pack_schema()["$defs"]}
     fields = {f"{name}.{key}": each for name in models for key, each in models[name]["properties"].items()}
     assert [name for name, field in fields.items() if not field.get("description")] == []
+
+
+def test_the_guide_names_every_field_flag_and_moment():
+    guide = (Path(__file__).parents[2] / "docs" / "packs.md").read_text(encoding="utf-8")
+    shown = set(re.findall(r"[\w.-]+", " ".join(re.findall(r"`([^`\n]+)`", guide))))
+    models = [pack_schema(), *pack_schema()["$defs"].values()]
+    words = {*get_args(Flag), *get_args(Moment), *(field for each in models for field in each["properties"])}
+    assert words - shown == set()

@@ -24,7 +24,7 @@ def pack() -> None:
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @pass_context
 def check(cli: Context, specs: tuple[str, ...], strict: bool) -> None:
-    """Report every mistake in some packs. Give the packs that they depend on too, unless those are shipped."""
+    """Report every mistake in some packs. Give those that they depend on too, unless they are shipped."""
     report = check_packs(specs)
     passed = not report.mistakes and not (strict and report.warnings)
     if cli.json:
@@ -55,9 +55,8 @@ def list_(cli: Context) -> None:
         "shipped": [load_pack(id) for id in shipped()],
     }
     if cli.json:
-        return cli.print_json(
-            {"ok": True, **{key: list(map(_described, each)) for key, each in groups.items()}}
-        )
+        cli.print_json({"ok": True, **{key: list(map(_described, each)) for key, each in groups.items()}})
+        return
     for heading, packs in zip(("In this campaign", "Shipped"), groups.values(), strict=True):
         if packs:
             cli.say((heading, "bold"))
