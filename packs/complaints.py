@@ -82,6 +82,8 @@ def _purpose(root: Node, path: Keys) -> str | None:
 
 def _other_field(root: Node, path: Keys) -> str:
     fields, key = list(fields_at(root, path[:-1])), str(path[-1])
+    if "\N{NO-BREAK SPACE}" in key:
+        return "It holds a no-break space. Retype that as a plain one."
     if same := [name for name in fields if folded(name) == folded(key[:100])]:
         return f"Write it as {same[0]}."
     if ":" in key:

@@ -96,6 +96,8 @@ def _at(path: Path) -> Source:
         if file in texts:
             part = replace(part, value={"text": replace(part, value={file.stem: part})})
         _join(root, part, (), problems)
+    if whole and not root:
+        return Source(None, [Problem("This pack is empty.", "Start with `id:` and `name:`.", str(path))])
     main = next((file for file in files if file.stem.lower() == "pack"), files[0])
     return Source(Node(root, str(main), 1) if whole else None, problems, unread)
 

@@ -16,6 +16,7 @@ from .problems import Problem, Unreadable, quoted
 _WORDS: dict[str, Scalar] = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?([0-9]{1,18}\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_NO_BREAK_SPACE = re.compile(rb"(^[ -]*|:)\xc2\xa0")
 _STANDARD = "tag:yaml.org,2002:"
 _TEXT_TAGS = ("!", f"{_STANDARD}str")
 _TAGS = {None, *_TEXT_TAGS, *(_STANDARD + name for name in ("int", "float", "bool", "null", "map", "seq"))}
@@ -67,6 +68,11 @@ def _syntax_problem(error: yaml.MarkedYAMLError, content: bytes, file: str) -> P
         return Problem(TOO_DEEP, None, file, index + 1, code="too-large")
     if "tab" in cause or re.match(rb"[ -]*\t", lines[index]):
         return Problem("This line is indented with a tab.", "YAML needs spaces.", file, index + 1)
+    if lines[index].startswith(b"```"):
+        return Problem("This is a Markdown code fence.", "Remove both lines of ```.", file, index + 1)
+    for number in range(max(0, index - 1), index + 1):  # a key that it spoils is noticed a line later
+        if _NO_BREAK_SPACE.search(lines[number]):
+            return Problem("This line has a no-break space.", "Retype it as a plain one.", file, number + 1)
     hint = next((hint for words, hint in _HINTS.items() if words in cause), _QUOTE_IT)
     return Problem(f"This is not valid YAML: {cause}.", hint, file, index + 1)
 

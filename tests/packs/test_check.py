@@ -68,6 +68,7 @@ def test_mistakes_of_form_and_of_reference_come_at_once_each_on_its_line(tmp_pat
         ("classes: [a]", "not a list"),
         ("features: {a: {notes: One, two three}}", "in quotes"),
         ("items: {a: {price:3}}", "space after the colon"),
+        ("items: {a: {\xa0price: 3}}", "no-break space"),
         ("items: {a: {price: true}}", "whole number, not 'true'"),
         ("items: {a: {price: 2.5}}", "whole number"),
         ("items: {a: {type: weapon, damage: d0}}", "rolls nothing"),

@@ -110,8 +110,9 @@ def test_a_path_that_leads_nowhere(spec):
     assert refusal(spec).code == "not-found"
 
 
-def test_a_folder_without_yaml(tmp_path):
+def test_a_folder_or_file_with_nothing_in_it(tmp_path):
     assert "no .yaml file" in refusal(tmp_path).message
+    assert "is empty" in refusal(write(tmp_path / "a.yaml", "")).message
 
 
 def test_a_folder_is_bounded_as_a_whole(tmp_path):

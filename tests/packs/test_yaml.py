@@ -73,6 +73,8 @@ def test_aliases_and_merges_give_separate_copies():
         ("a: 1\nb: *c", 2, "no anchor"),
         ("a: &a [*a]", 1, "no anchor"),
         ("a: {{b: 1}}", 1, "key must be plain text"),
+        ("```yaml\na: 1\n```", 1, "code fence"),
+        ("a:\xa01\nb: 2", 1, "no-break space"),
         ("<<: 3", 1, "Only mappings"),
         ("a: !!python/object/apply:os.getcwd []", 1, "is not read here"),
         ("a: 1\nname: Ödön\n".encode("cp1252"), 2, "UTF-8"),
