@@ -20,7 +20,6 @@ from itertools import cycle, islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from ..ledger import Ledger
 from ..server.tokens import NewToken, Tokens
@@ -108,7 +107,7 @@ def _server(ledger: Path) -> Generator[tuple[int, str]]:
     with subprocess.Popen([*SCVM, "serve", *options], stdout=subprocess.PIPE) as process:
         try:
             started = json.loads(process.stdout.readline() if process.stdout else "")
-            yield urlsplit(started["url"]).port or 0, started["token"]
+            yield int(started["url"].rpartition(":")[2]), started["token"]
         finally:
             process.terminate()
 

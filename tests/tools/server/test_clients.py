@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from scvmledger import Ledger
+from support.browser import chromium
 from support.server import serving
 from support.steps import add, do
 
@@ -84,3 +86,29 @@ def test_the_guides_typescript_client_type_checks_and_plays_a_fight(tmp_path):
         env = {"SCVM_URL": server.url, "SCVM_TOKEN": server.token("gm")}
         run("sh", "-c", generate, cwd=tmp_path, **env)
         assert run("sh", "-c", check_and_play, cwd=tmp_path, **env) == shown
+
+
+FOLLOWING = """([campaignUrl, token]) => {
+  const post = { method: "POST", headers: { Authorization: `Bearer ${token}` } };
+  const newTicket = async () => (await (await fetch(`${campaignUrl}/tickets`, post)).json()).ticket;
+  const retry = (again) => setTimeout(() => again().catch(() => retry(again)), 200);
+  const show = ({ entry }) => { document.title += ` ${entry}`; };
+  document.title = "Seen";
+  GUIDE
+  return follow(1);
+}"""
+
+
+def test_the_guides_browser_code_follows_across_a_restart(location):
+    follow = re.search(r"```js\n(.*?)```", GUIDE, re.DOTALL)[1]
+    with chromium() as browser, Ledger(location) as ledger:
+        page = browser.new_page()
+        with serving(location) as first:
+            page.goto(first.url)
+            page.evaluate(FOLLOWING.replace("GUIDE", follow), ["/campaigns/rotblack", first.token("viewer")])
+            do(ledger.campaign(), "note")
+            expect(page).to_have_title("Seen 2 3")
+        do(ledger.campaign(), "note")
+        with serving(location, "--port", first.url.rpartition(":")[2]):
+            do(ledger.campaign(), "note")
+            expect(page).to_have_title("Seen 2 3 4 5")

@@ -8,6 +8,7 @@ from itertools import islice
 import pytest
 
 from scvmledger import Ledger
+from support.cli import scvm
 from support.server import PATIENCE, events, serving
 from support.steps import add, do, hp, hurt
 
@@ -134,3 +135,12 @@ def test_a_server_and_its_streams_outlive_a_restart_of_the_database(cluster, pos
                 do(ledger.campaign(), "note")
                 assert [each["entry"] for each in islice(events(stream), 2)] == [3, 4]
         assert hp(ledger.campaign()) == 9
+
+
+def test_the_cli_moves_a_campaign_to_postgresql_and_plays_there(location, postgres_url, tmp_path):
+    scvm("export --format archive -o", tmp_path / "rotblack.jsonl", "--ledger", location)
+    assert "holds no campaign" in scvm("party --ledger", postgres_url, status=1).err
+    scvm("import", tmp_path / "rotblack.jsonl", "--ledger", postgres_url)
+    for line in ("defend vatan --damage d2", "undo", "token create --role gm", "verify"):
+        scvm(f"{line} --ledger", postgres_url)
+    assert scvm("sheet vatan --json --ledger", postgres_url).json["sheet"]["hp"]["current"] == 10
