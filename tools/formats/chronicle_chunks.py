@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from ...domain.events.corrections import SheetCorrected
+from ...domain.events.lives import CharacterCreated
+from ...domain.events.wounds import Died
 from ...domain.ledger.entry import Entry
 from ...projections.chapters import Chapter, placed
 from ...projections.explain_dice import checked_rolls
@@ -18,14 +21,25 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 ENTRIES_A_CHUNK = 500
-_IN_A_LINE = ("entry", "text", "action", "by", "note", "secret", "undone", "undone_by", "ruled_again_by", "kept")
+_IN_A_LINE = (
+    "entry",
+    "text",
+    "action",
+    "by",
+    "note",
+    "secret",
+    "undone",
+    "undone_by",
+    "ruled_again_by",
+    "kept",
+)
 _IN_THE_DETAILS = ("by", "via", "at", "played_at", "day", "minutes", "result", "choices", "revised")
 _NOT_IN_A_LIFE = {"actions", "groups", "breakdowns", "refs"}
 
 
 @dataclass
 class Chunk:
-    """The page reads every `outline` as it opens, `lines` to show or search them, and `details` when asked."""
+    """The page reads `outline` as it opens, `lines` to show or search them, and `details` when asked."""
 
     outline: Json = field(default_factory=lambda: {"evenings": [], "hp": [], "births": [], "deaths": []})
     lines: list[Json] = field(default_factory=list[Json])
@@ -78,7 +92,7 @@ def _line(line: LogLine, entry: Entry) -> Json:
             "first_text": line.first_text,
             "correction": bool(entry.reach),
             "test": line.test and {"face": line.test.face, "result": line.test.result},
-            "died": any(event.type == "Died" for event in line.events),
+            "died": any(isinstance(event, Died) for event in line.events),
         }
     )
 
@@ -92,7 +106,8 @@ def _details(reader: Reader, line: LogLine, entry: Entry) -> Json:
             **{name: getattr(line, name) for name in _IN_THE_DETAILS},
             "names": (line.rolls or line.choices) and line.names,
             "rolls": checked_rolls(reader, action, line.rolls),
-            "arithmetic": ruling and [{"label": s.label, "terms": s.terms, "total": s.total} for s in sums_of(ruling)],
+            "arithmetic": ruling
+            and [{"label": s.label, "terms": s.terms, "total": s.total} for s in sums_of(ruling)],
             "receipt": f"{line.entry}:{line.hash}",
         }
     )
@@ -103,14 +118,16 @@ def _note_lives(outline: Json, line: LogLine, entry: Entry) -> None:
     played = entry.ruling if not entry.reach else None
     hp = {id: after for id, (_, after) in played.hp.items()} if played else {}
     for event in entry.effects:
-        if event.type == "CharacterCreated":
+        if isinstance(event, CharacterCreated):
             hp.setdefault(event.character, event.hp)
-        elif event.type == "SheetCorrected" and "hp" in event.changes:
+        elif isinstance(event, SheetCorrected) and "hp" in event.changes:
             hp[event.character] = event.changes["hp"]
     creatures = played.creatures if played else entry.creatures
-    outline["hp"] += [(id, line.entry, now, bool(entry.reach)) for id, now in hp.items() if id not in creatures]
+    outline["hp"] += [
+        (id, line.entry, now, bool(entry.reach)) for id, now in hp.items() if id not in creatures
+    ]
     for event in line.events if not line.undone else ():
-        if event.type == "CharacterCreated" and event.kind != "creature":
+        if isinstance(event, CharacterCreated) and event.kind != "creature":
             outline["births"].append((event.character, line.entry, line.day))
-        elif event.type == "Died" and event.character not in creatures:
+        elif isinstance(event, Died) and event.character not in creatures:
             outline["deaths"].append((event.character, line.entry, line.day))

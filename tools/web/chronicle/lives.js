@@ -3,7 +3,7 @@
 import { hpChart } from "../parts/charts.js";
 import { button, byId, fill, h } from "../parts/dom.js";
 import { sheetCard } from "../parts/sheet.js";
-import { counted } from "../parts/words.js";
+import { counted, numeral } from "../parts/words.js";
 import { campaign, isShort, lifeSheets, outlines } from "./records.js";
 import { entryLink } from "./tale.js";
 
@@ -20,8 +20,8 @@ const [births, deaths, hitPoints] = ["births", "deaths", "hp"].map(byCharacter);
 
 function deeds({ tests, damage_dealt: dealt, damage_taken: taken }) {
   const made = tests.crit + tests.success + tests.failure + tests.fumble;
-  const passed = made > 0 && `Passed ${tests.crit + tests.success} of ${counted(made, "test")}, with ${counted(tests.crit, "crit")} and ${counted(tests.fumble, "fumble")}. `;
-  return h("p.aside", passed, `Dealt ${dealt} damage and lost ${taken} HP.`);
+  const passed = made > 0 && `Passed ${numeral(tests.crit + tests.success)} of ${counted(made, "test")}, with ${counted(tests.crit, "crit")} and ${counted(tests.fumble, "fumble")}. `;
+  return h("p.aside", passed, `Dealt ${numeral(dealt)} damage and lost ${numeral(taken)} HP.`);
 }
 
 function lifeCard(sheet) {

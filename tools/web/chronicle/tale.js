@@ -76,12 +76,21 @@ function layOut(chunk) {
   fill(byId("pages"), isShort ? told(outlines.flatMap((_, each) => linesOf(each))) : [pager(chunk), told(linesOf(chunk)), pager(chunk)]);
 }
 
+function markEvening(entry) {
+  const contents = byId("contents");
+  const link = contents.querySelectorAll("a")[Math.max(0, evenings.findLastIndex(({ first }) => first <= entry))];
+  contents.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  link.setAttribute("aria-current", "true");
+  link.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 export function goToEntry(entry) {
   layOut(chunkOf(entry));
   const nodes = [...byId("pages").querySelectorAll(".line")];
   const node = nodes.find((each) => Number(each.dataset.entry) >= entry) ?? nodes.at(-1);
   document.querySelector(".sought")?.classList.remove("sought");
   node.classList.add("sought");
+  markEvening(entry);
   node.scrollIntoView();
   node.firstChild.focus({ preventScroll: true });
 }

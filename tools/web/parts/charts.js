@@ -5,7 +5,6 @@ import { counted, numeral } from "./words.js";
 
 const CHART = { width: 340, height: 110, left: 28, right: 332, top: 10, base: 92 };
 const MOST_NOTCHES = 40;
-const MOST_CORRECTION_MARKS = 60;
 
 function chart(label, ...children) {
   const box = `0 0 ${CHART.width} ${CHART.height}`;
@@ -36,12 +35,12 @@ export function hpChart(points, end, dead) {
   const x = (entry) => CHART.left + ((entry - first) / Math.max(end - first, 1)) * (CHART.right - CHART.left);
   const y = heightScale(highest);
   const steps = points.map((point) => `H${x(point.entry).toFixed(1)}V${y(point.hp).toFixed(1)}`).join("");
-  const corrections = points.filter((point) => point.corrected).slice(-MOST_CORRECTION_MARKS);
+  const corrections = points.filter((point) => point.corrected);
   const label = `HP from entry ${first} to ${end}: ${points[0].hp} at first, ${highest} at most, ${points.at(-1).hp} at last`;
   return chart(label,
     svg("path", { class: "blood", d: `M${CHART.left} ${CHART.base}${steps}H${CHART.right}V${CHART.base}Z` }),
     corrections.map((point) =>
-      svg("circle", { class: "corrected", cx: x(point.entry), cy: y(point.hp), r: 3.5 },
+      svg("circle", { class: "corrected", cx: x(point.entry), cy: y(point.hp), r: 3 },
         svg("title", {}, `Corrected to ${point.hp} HP in #${point.entry}`))),
     dead && svg("path", { class: "grave", d: `M${CHART.right + 1} ${CHART.base}v-26m-7 9h14` }),
     tick(CHART.left - 5, CHART.top + 8, "end", highest),

@@ -5,6 +5,7 @@ import { die } from "./line.js";
 import { calendarDate, numeral, plain, sinceDawn, titled } from "./words.js";
 
 const MOST_DICE_DRAWN = 24;
+const MOST_REVISIONS = 100;
 const PROOFS = {
   proven: ["lucky", (roll) => `drawn, and recomputed from the seed revealed in #${roll.revealed_in}`],
   sealed: [null, () => "drawn from a seed that is still secret"],
@@ -56,27 +57,37 @@ function chances(odds) {
   return h("ol.sum", Object.entries(odds).map(([result, chance]) => h("li", h("b", percent(chance)), " ", h("small", `${result} ${chance}`))));
 }
 
-/** What a correction did to one earlier entry. */
-export function revision({ entry, change, text, was, would, skipped }) {
+function revision({ entry, change, text, was, would, skipped }) {
   return [
     stamp(titled(change), change === "undone" && "grim"), ` #${entry} ${text}`,
-    would && h("p.aside", was && `Was: ${was}. `, `With the correction: ${would}.`),
+    would && h("p.aside", was && was !== "done" && `Was: ${was}. `, `With the correction: ${would}.`),
     skipped.map((each) => h("p.aside", `Cannot apply: ${each}`)),
   ];
 }
 
+/** What a correction did to earlier entries. */
+export function revisions(revised) {
+  const others = revised.length - MOST_REVISIONS;
+  return [listOf(revision)(revised.slice(0, MOST_REVISIONS)), others > 0 && h("p.aside", `And ${numeral(others)} more.`)];
+}
+
 export function changesTable(changes) {
   const row = ({ name, field, before, after }) => [name ?? "The table", fieldName(field), plain(before), h("b", plain(after))];
-  return table(["Who", "What", "Before", "After"], changes.map(row));
+  return h("div.changes", table(["Who", "What", "Before", "After"], changes.map(row)));
 }
 
 function fieldName(path) {
-  const words = path.replace(/\.current$/, "").replace(/^(pools|conditions|clock|abilities|inventory)\./, "").replace(/@[\d-]+/, "");
-  return titled(words).replace(/^(Hp|Dr)\b/, (short) => short.toUpperCase());
+  return titled(path.replace(/\.current$/, "").replace(/^(pools|conditions|clock|abilities|inventory)\./, "").replace(/@[\d-]+/, ""));
 }
 
 function touch({ entry, change, by, note, because }) {
   return [stamp(titled(change)), ` in #${entry}`, by && ` by ${by}`, note && `: “${note}”`, because && h("p.aside", because)];
+}
+
+function goingIn({ name, status, hp, pools, armor, effects }) {
+  const luck = Object.values(pools).map((pool) => `${pool.current} ${pool.name.toLowerCase()}`);
+  const said = [hp ? `${hp.current}/${hp.max} HP` : status, ...luck, armor?.die && `armor −${armor.die}`, ...effects.map((effect) => effect.name)];
+  return [h("b", name), ` ${said.filter(Boolean).join(", ")}`];
 }
 
 function record({ by, via, at, played_at: playedAt, day, minutes, receipt }) {
@@ -97,10 +108,11 @@ export function explanation(told) {
     evidence("Arithmetic", told.arithmetic, (sums) => h("div.sums", sums.map(sumRow))),
     evidence("Choices", told.choices, listOf((choice) => choiceMade(choice, names))),
     evidence("Given, and not used", unused, listOf(([name, value]) => `${name}: ${plain(value)}`)),
+    evidence("Going in", told.sheets, (sheets) => [listOf(goingIn)(sheets), h("p.aside", told.state.text)]),
     told.odds && h("section", h("h4", "The odds going in"), chances(told.odds)),
     told.odds_as_answered && h("section", h("h4", "The odds with these answers"), chances(told.odds_as_answered)),
     evidence("What changed", told.changes, changesTable),
-    evidence("Earlier entries", told.revised, listOf(revision)),
+    evidence("Earlier entries", told.revised, revisions),
     evidence("Corrections", told.corrections, listOf(touch)),
     evidence("Its rulings", told.rulings, listOf((ruling) => [ruling.current && [stamp("Stands"), " "], numbered(ruling)])),
     evidence("Step by step", told.parts, listOf(numbered)),

@@ -13,8 +13,7 @@ function pips({ current, max }) {
   return h("span.pips", { role: "img", "aria-label": `${current} of ${max}` }, dots);
 }
 
-function facts({ pools, powers, counters, armor, dr, load, silver, morale, attack, kind }) {
-  const own = kind === "character";
+function facts({ pools, powers, counters, armor, dr, morale, attack, kind }) {
   const worn = [armor.die && `−${armor.die}`, armor.shield && "shield"].filter(Boolean).join(", ");
   const listed = [
     ...[...Object.values(pools), ...Object.values(counters)].map((gauge) => [gauge.name, pips(gauge)]),
@@ -22,9 +21,7 @@ function facts({ pools, powers, counters, armor, dr, load, silver, morale, attac
     attack.length > 0 && ["Attack", attack.join(" or ")],
     ["Armor", worn || "none"],
     morale != null && ["Morale", morale],
-    own && ["Defense", `DR ${dr.defense}`],
-    own && ["Load", `${load.items}/${load.capacity}`],
-    own && ["Silver", numeral(silver)],
+    kind === "character" && ["Defense", `DR ${dr.defense}`],
   ];
   return h("dl.facts", listed.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 }
@@ -40,7 +37,7 @@ function afflictions({ status, retired, conditions, load, effects, hp }) {
     ] : []),
   ];
   const others = [
-    retired && "Retired",
+    retired && status !== "dead" && "Retired",
     load?.encumbered && "Encumbered",
     hp?.temporary > 0 && `${hp.temporary} temporary HP`,
     ...(conditions?.injuries ?? []).map(titled),
@@ -71,10 +68,11 @@ function itemLine(item) {
   return h("li", item.name, item.quantity !== 1 && ` ×${item.quantity}`, said && h("span.aside", ` ${said}`));
 }
 
-function belongings({ inventory, feature_details: features, notes, traits }) {
-  if (!(inventory.length || features.length || notes || traits)) return null;
+function belongings({ inventory, feature_details: features, notes, traits, load, silver, kind }) {
+  const carries = kind === "character" || inventory.length > 0 || silver > 0;
+  if (!(carries || features.length || notes || traits)) return null;
   return h("details.gear",
-    h("summary", { "data-key": "gear" }, inventory.length ? `Gear (${inventory.length})` : "Notes"),
+    h("summary", { "data-key": "gear" }, carries ? `Gear ${load.items}/${load.capacity} · ${numeral(silver)} silver` : "Notes"),
     h("ul",
       inventory.map(itemLine),
       features.map((feature) => h("li", h("b", feature.name), feature.notes && h("span.aside", ` ${feature.notes}`))),
@@ -89,7 +87,7 @@ export function sheetCard(sheet, { ontest, extra } = {}) {
   const classes = [sheet.status, kind, sheet.name.length > LONG_NAME && "long-name"];
   return h("article.sheet", { class: classes, "aria-label": sheet.name, "data-id": sheet.id },
     h("header",
-      h("div", h("h3", sheet.name), h("p.aside", sheet.class_name ?? titled(kind))),
+      h("div", h("h3", sheet.name), kind !== "creature" && h("p.aside", sheet.class_name ?? titled(kind))),
       hp && h("p.hp", h("b", numeral(hp.current)), `/${hp.max} HP`),
     ),
     hp && hpBar(hp),

@@ -1,7 +1,7 @@
 // Numbers, names and times as people read them.
 
 export function titled(id) {
-  const words = String(id).replace(/[-_.]/g, " ");
+  const words = String(id).replace(/[-_.]/g, " ").replace(/\b(hp|dr|gm)\b/g, (short) => short.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
@@ -25,6 +25,11 @@ export function sinceDawn(minutes) {
 
 export function calendarDate(time, withHour = false) {
   return new Date(time).toLocaleString("en-GB", { dateStyle: "long", ...(withHour && { timeStyle: "short" }) });
+}
+
+/** The key of one character's roll or question, in `dice` and `answers`. */
+export function addressed(character, name) {
+  return character ? `${character}.${name}` : name;
 }
 
 /** Any JSON value in a few words. */

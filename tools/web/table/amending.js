@@ -1,15 +1,11 @@
 // The form that amends an entry: its action's own fields as they were, its dice and its answers.
 
 import { h } from "../parts/dom.js";
-import { titled } from "../parts/words.js";
+import { addressed, titled } from "../parts/words.js";
 import { reviewCorrection } from "./corrections.js";
 import { form, openDialog, submitButton } from "./dialogs.js";
 import { field, valuesOf } from "./fields.js";
 import { actionFields } from "./forms.js";
-
-function keyOf(character, name) {
-  return character ? `${character}.${name}` : name;
-}
 
 function labelOf(line, character, name) {
   return character && character !== line.character ? `${line.names[character] ?? character}: ${name}` : name;
@@ -18,7 +14,7 @@ function labelOf(line, character, name) {
 function diceFields(line) {
   const rolls = new Map();
   for (const roll of line.rolls) {
-    const key = keyOf(roll.character, roll.name);
+    const key = addressed(roll.character, roll.name);
     rolls.set(key, { ...roll, faces: [...(rolls.get(key)?.faces ?? []), ...roll.faces] });
   }
   const faces = { type: "array", items: { type: "integer" } };
@@ -28,7 +24,7 @@ function diceFields(line) {
 
 function answerFields(line) {
   return Object.fromEntries(line.choices.map(({ character, question, options, answer }) =>
-    [keyOf(character, question), field(labelOf(line, character, question), { enum: options }, {}, { required: true, value: answer })]));
+    [addressed(character, question), field(labelOf(line, character, question), { enum: options }, {}, { required: true, value: answer })]));
 }
 
 /** Gives a function that says which of these fields have been changed since now. A blanked one is null. */

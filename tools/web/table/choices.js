@@ -21,7 +21,7 @@ function characters(action, parameter, actor) {
   }
   const others = present.filter(({ id }) => id !== actor?.id);
   const foes = others.filter(({ kind }) => kind === "creature");
-  const likely = foes.find(({ id }) => id === state.party.clock.turn) ?? (foes.length === 1 ? foes[0] : null);
+  const likely = foes.find(({ id }) => action === "defend" && id === state.party.clock.turn) ?? (foes.length === 1 ? foes[0] : null);
   return { options: distinct([...foes, ...others.filter((each) => !foes.includes(each))]), likely: likely?.id };
 }
 
@@ -31,7 +31,7 @@ function carried(action, parameter, { inventory }) {
   const items = inventory.filter(fits);
   const ready = type === "weapon" ? items.filter((item) => item.equipped && !item.broken) : items;
   const unarmed = type === "weapon" ? state.names.item.filter(({ id }) => id.endsWith(".unarmed")) : [];
-  return { options: distinct([...items, ...unarmed]), likely: type && ready[0]?.id };
+  return { options: distinct([...items, ...unarmed]), likely: type ? ready[0]?.id : undefined };
 }
 
 function rollNames(entry) {

@@ -6,14 +6,15 @@ import { redraw } from "./focus.js";
 import { actionButton, openMenu } from "./forms.js";
 import { isGm, may, roster, state, travel } from "./state.js";
 
-const FROM_THE_HISTORY = /^(answer|amend|import-characters)$/;
+const OFFERED_ELSEWHERE = /^(answer|amend|import-characters)$/;
 
-function openAllActions() {
+function openTableActions() {
   const groups = new Map();
-  for (const { name, group } of state.actions.values()) {
-    if (!FROM_THE_HISTORY.test(name)) groups.set(group, [...(groups.get(group) ?? []), actionButton(name)]);
+  for (const { name, group, schema } of state.actions.values()) {
+    const onASheet = schema.required?.includes("character") && name !== "return";
+    if (!onASheet && !OFFERED_ELSEWHERE.test(name)) groups.set(group, [...(groups.get(group) ?? []), actionButton(name)]);
   }
-  openMenu("All actions", [...groups].map(([group, buttons]) => [titled(group), buttons]));
+  openMenu("Table actions", [...groups].map(([group, buttons]) => [titled(group), buttons]));
 }
 
 function turnOrder(view) {
@@ -35,7 +36,7 @@ function tableButtons() {
     !fighting && offer("create-character", { tone: !hasCharacter && "lucky" }),
     !fighting && offer("add-character"),
     offer("roll", { label: "Roll dice" }),
-    isGm() && button("All actions…", openAllActions, { "data-key": "all" }),
+    isGm() && button("Table actions…", openTableActions, { "data-key": "all" }),
   );
 }
 
@@ -45,7 +46,10 @@ export function drawControls() {
   const doom = ended ? "the world has ended" : miseries.length > 0 && counted(miseries.length, "misery", "miseries");
   fill(byId("clock"), [`Day ${clock.day}`, sinceDawn(clock.minutes), doom].filter(Boolean).join(" · "));
   redraw(byId("controls"),
-    state.past && h("div.row.bygone", h("p.lede", `The table as it stood after #${head}.`), button("Back to now", () => travel(null), { "data-key": "now" })),
+    state.past && h("div.row.bygone",
+      h("div", h("p.label", `The table as it stood after #${head}`), h("p", state.past.line.text)),
+      button("Back to now", () => travel(null), { "data-key": "now" }),
+    ),
     clock.round != null && turnOrder(view),
     !state.past && tableButtons(),
   );

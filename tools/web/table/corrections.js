@@ -1,7 +1,7 @@
 // A correction is previewed before it is sent, with the choice of what becomes of later entries.
 
 import { fill, h } from "../parts/dom.js";
-import { changesTable, revision } from "../parts/explanation.js";
+import { changesTable, revisions } from "../parts/explanation.js";
 import { titled } from "../parts/words.js";
 import { form, openDialog, refusalNote, submitButton } from "./dialogs.js";
 import { field } from "./fields.js";
@@ -20,14 +20,16 @@ function previewOf(outcome) {
   return [
     h("p.lede", outcome.text),
     unfinished && h("p.aside", "A preview never rolls, so it stops at this die."),
-    others.length > 0 && h("ul.stack.tight", others.map((each) => h("li", revision(each)))),
     outcome.changes.length > 0 ? changesTable(outcome.changes) : !unfinished && h("p.aside", "No sheet changes."),
+    others.length > 0 && revisions(others),
   ];
 }
 
 export async function reviewCorrection(title, command) {
   let later = null;
-  let seen = await preview(command, {});
+  // Left to its default, a preview is refused where later entries are affected, and shows less.
+  const previewed = () => preview(command, { later: later ?? "replay" });
+  let seen = await previewed();
   const shown = h("div.stack.preview", { "aria-live": "polite" });
   const why = field("why", { type: "string", description: "The history keeps this, with your name." }, {}, { value: command.note });
   const choose = (choice) => {
@@ -38,6 +40,7 @@ export async function reviewCorrection(title, command) {
     h("legend.label", "Later entries are affected"),
     Object.entries(LATER).map(([name, meaning]) =>
       h("label.flag", h("input", { type: "radio", name: "later", required: true, onchange: () => choose(name) }), h("span", h("b", titled(name)), `: ${meaning}`))),
+    h("p.aside", "The preview follows your choice, and shows a replay until you make one."),
   );
   const offerChoice = () => isGm() && Object.assign(choice, { hidden: false, disabled: false });
   const show = () => {
@@ -46,13 +49,13 @@ export async function reviewCorrection(title, command) {
   };
   const refresh = async () => {
     const asked = later;
-    const outcome = await preview(command, { later });
+    const outcome = await previewed();
     if (asked !== later) return;
     seen = outcome;
     show();
   };
   show();
-  const close = openDialog(title, form([shown, choice, mayGive("note") && why.node], submitButton("Confirm"), async () => {
+  const close = openDialog(title, form([choice, shown, mayGive("note") && why.node], submitButton("Confirm"), async () => {
     try {
       await send(command, { later, note: why.read(), expect: seen.entry - 1 });
       close();

@@ -24,11 +24,16 @@ export function openDialog(title, ...content) {
   current = { node, restoreFocus: bookmark() };
   document.body.append(node);
   node.showModal();
-  const controls = [...node.lastChild.querySelectorAll("input, select, textarea, button, summary")];
-  const first = controls.find((control) => control.matches("summary") || !control.closest("details"));
-  const checked = first?.type === "radio" && controls.find((control) => control.name === first.name && control.checked);
-  (checked || first)?.focus({ preventScroll: true });
+  firstControl(node.lastChild)?.focus({ preventScroll: true });
   return close;
+}
+
+/** On a touch screen, an optional box is passed over, so that no keyboard rises to cover the form. */
+function firstControl(content) {
+  const passedOver = matchMedia("(pointer: coarse)").matches ? ":disabled, .entry-box:optional" : ":disabled";
+  const controls = [...content.querySelectorAll("input, select, textarea, button")];
+  const first = controls.find((control) => !control.matches(passedOver) && !control.closest("details"));
+  return (first?.type === "radio" && controls.find((control) => control.name === first.name && control.checked)) || first;
 }
 
 export function refusalNote(error) {

@@ -48,6 +48,10 @@ function labelled(spec, control, ...more) {
   return h("div.field", { class: spec.short && "short" }, h("label.label", { for: spec.id }, spec.label), control, more, help(spec));
 }
 
+function chipRow(chips) {
+  return chips.length ? h("div.row", chips) : h("p", "There is none to choose.");
+}
+
 function grouped(spec, ...controls) {
   return h("fieldset.field", described(spec), h("legend.label", spec.label), controls, help(spec));
 }
@@ -117,7 +121,7 @@ function oneOfField(spec, given) {
   }
   const radios = options.map((_, index) => h("input", { type: "radio", name: spec.id, required: spec.required, checked: index === chosen }));
   const chips = options.map(({ name }, index) => h("label.chip", radios[index], h("span", name)));
-  return { node: grouped(spec, h("div.row", chips)), read: () => valueAt(radios.findIndex((radio) => radio.checked)) };
+  return { node: grouped(spec, chipRow(chips)), read: () => valueAt(radios.findIndex((radio) => radio.checked)) };
 }
 
 /** The order of ticking is kept and shown, since it may be the order of a fight. */
@@ -133,7 +137,7 @@ function manyOfField(spec, options) {
     return h("label.chip", h("input", { type: "checkbox", checked: chosen.includes(id), onchange }), h("span", places[index], name));
   });
   number();
-  return { node: grouped(spec, h("div.row", chips)), read: () => (chosen.length ? chosen : undefined) };
+  return { node: grouped(spec, chipRow(chips)), read: () => (chosen.length ? chosen : undefined) };
 }
 
 /** The values of named fields, without the blank ones. */
@@ -186,15 +190,15 @@ function fixedOptions(branches) {
 
 /**
  * `context.root` is the schema that holds the definitions. `context.choices(name, kind)` may give what a
- * parameter can name: `{options: [{id, name}], open, likely}`, where `open` lets other text through too.
+ * parameter can name: `{options: [{id, name}], open, likely}`, where `open` lets other text through too,
+ * and `likely` starts out chosen if `context.guesses`.
  */
 export function field(name, schema, context, { required = false, value } = {}) {
   const branches = branchesOf(schema, context.root);
   const only = (type) => branches.every((branch) => branch.type === type) && branches[0];
   const choices = context.choices?.(name, schema["x-names"]);
   const id = `field-${++fieldsMade}`;
-  const label = /^(dr|hp)$/.test(name) ? name.toUpperCase() : titled(name);
-  const spec = { id, label, required, value, description: schema.description, default: schema.default, likely: choices?.likely };
+  const spec = { id, label: titled(name), required, value, description: schema.description, default: schema.default, likely: context.guesses ? choices?.likely : undefined };
   if (name === "dice") return diceField(spec);
   if (only("boolean")) return flagField(spec);
   if (only("array")) {

@@ -32,7 +32,8 @@ export function actionTitle(name, sheet) {
 /** The fields of an action, but for those in `given`. `values` fills them in. */
 export function actionFields(name, given, values = {}, extra = {}) {
   const { schema } = state.actions.get(name);
-  const context = { root: schema, choices: choicesFor(name, { ...values, ...given }) };
+  // Values that name their action are a past command's, in which nothing is to be guessed.
+  const context = { root: schema, choices: choicesFor(name, { ...values, ...given }), guesses: !values.action };
   const required = (parameter) => Boolean(schema.required?.includes(parameter));
   const wanted = Object.entries({ ...schema.properties, ...extra }).filter(([parameter]) => !(parameter in given || FOR_PROGRAMS.test(parameter)));
   const fields = Object.fromEntries(
@@ -63,7 +64,8 @@ async function carryOut(command, title) {
 export function openAction(name, given = {}, values = {}) {
   const sheet = state.sheets.get(given.character);
   const deed = [actionTitle(name, sheet), given.ability].filter(Boolean).join(" ");
-  const title = sheet ? `${sheet.name}: ${deed}` : deed;
+  const against = given.attacker ? ` against ${state.sheets.get(given.attacker).name}` : "";
+  const title = sheet ? `${sheet.name}: ${deed}` : `${deed}${against}`;
   const options = Object.entries(OPTIONS).filter(([option]) => mayGive(option) && !REVIEWED.test(name));
   const { fields, usual, rare } = actionFields(name, given, values, Object.fromEntries(options));
   const summary = h("p.aside", state.actions.get(name).summary.replaceAll("`", ""));

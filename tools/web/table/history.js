@@ -23,7 +23,7 @@ function playersUndoable() {
 
 function correctionButtons(line) {
   const { entry } = line;
-  const review = (label, command) => button(label, reporting(() => reviewCorrection(`${label} #${entry}`, command)));
+  const review = (label, command, title = label) => button(label, reporting(() => reviewCorrection(`${title} #${entry}`, command)));
   const inForce = !line.undone && !PERMANENT.test(line.action);
   const ruled = inForce && !isCorrection(line) && line.status === "done";
   const spender = state.sheets.get(line.character);
@@ -40,7 +40,7 @@ function correctionButtons(line) {
     ruled && may("amend") && may(line.command.action) && button("Amend", () => openAmend(line)),
     canSpend && may("spend") && Object.values(spender.pools).some(({ current }) => current > 0) &&
       actionButton("spend", { given: { character: spender.id, entry }, values: { use: "reroll" }, label: "Spend luck" }),
-    entry < state.head && may("rewind") && review("Rewind to", { action: "rewind", to: entry }),
+    entry < state.head && may("rewind") && review("Rewind", { action: "rewind", to: entry }, "Rewind to"),
     may("disclose") && (line.secret || line.rolls.some((roll) => roll.hidden)) && actionButton("disclose", { given: { entry } }),
   );
 }
@@ -96,6 +96,7 @@ export function announce(line) {
 /** On a narrow screen, the party and the history take turns. */
 function showView(view) {
   byId("table").dataset.view = view;
+  scrollTo(0, 0);
   for (const tab of byId("dock").querySelectorAll("button")) tab.setAttribute("aria-pressed", tab.dataset.view === view);
 }
 

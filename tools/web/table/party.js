@@ -27,7 +27,7 @@ function buttonsFor(sheet) {
   const owed = sheet.follow_ups.filter(may);
   const creature = sheet.kind === "creature";
   const usual = creature
-    ? ["take-damage", "morale"].filter(offered)
+    ? ["take-damage"].filter(offered)
     : offers.filter(({ action, group }) => AT_HAND.test(action) || (group === "combat" && !NOT_A_BLOW.test(action))).map(({ action }) => action);
   const buttons = [
     owed.map((name) => actionButton(name, { given, tone: "grim" })),

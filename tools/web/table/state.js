@@ -16,7 +16,7 @@ export const state = {
   lines: [], // oldest first, up to `head` with no gap
   mostLines: 5 * PAGE,
   paused: [],
-  past: null, // `{party, sheets}` at the slider's entry
+  past: null, // `{party, line, sheets}` at the slider's entry
   connection: "Connecting",
 };
 
@@ -110,8 +110,8 @@ let wantedEntry = null;
 /** Show the sheets as they stood after an entry, or with null as they are now. The latest wish wins. */
 export async function travel(at) {
   wantedEntry = at;
-  const party = at && (await query("party", { at }));
-  const past = party && { party, sheets: await sheetsOf(party, at) };
+  const [party, [line]] = at ? await Promise.all([query("party", { at }), linesBetween(at, at)]) : [null, []];
+  const past = party && { party, line, sheets: await sheetsOf(party, at) };
   if (wantedEntry === at) change({ past });
 }
 
