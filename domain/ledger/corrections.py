@@ -202,7 +202,7 @@ def _correct(
     may_draw = not (
         command.preview or _paused_afterwards(occasion, standings) or moment.world.campaign.dice == "table"
     )
-    brought = TypedFaces.sent(command.dice, moment.world, occasion.unseen())
+    brought = occasion.typed(command.dice)
     replay = Replay(occasion, standings, command.later, brought, may_draw)
     try:
         corrected = replay.run(target, back_to=back_to)

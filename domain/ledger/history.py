@@ -79,6 +79,11 @@ class History:
             raise unreadable(ruled_in or number)
         return ruling
 
+    def has_players_dice(self, number: int) -> bool:
+        """Whether a player typed faces for an action, in any of its parts."""
+        parts = map(self.entry, (*self.entry(number).parts, number))
+        return any(part.limited and "dice" in part.request for part in parts)
+
     def rulings(self, number: int) -> list[Ruling]:
         """Every ruling that an action has had, oldest first."""
         new = [standing for by, standing in self.changes(number) if standing.ruled_in == by]

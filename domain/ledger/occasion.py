@@ -4,13 +4,14 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..commands import TypedDice
 from ..dice.roll import WantedRoll
 from ..world import World
 from .history import History
 from .journal import Journal, Moment
 from .referee import Referee
 from .shelf import PackSource
-from .supply import Draw
+from .supply import Draw, TypedFaces
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,11 @@ class Occasion:
             return self.draw(action, wanted)
 
         return draw
+
+    def typed(self, dice: TypedDice | None) -> TypedFaces | None:
+        if not dice:
+            return None
+        return TypedFaces.sent(dice, self.moment.world, self.unseen(), players=self.caller.player)
 
     def unseen(self) -> Container[str]:
         return Unseen(self.journal, self.moment.world, self.moment.head) if self.caller.player else ()

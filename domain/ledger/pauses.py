@@ -65,10 +65,9 @@ def play(occasion: Occasion, call: Call) -> Decision:
     supply = LedgerSupply(
         number,
         None if "dice" in ask or world.campaign.dice == "table" else occasion.draw_for(number),
-        TypedFaces.sent(command.dice, world, unseen),
+        occasion.typed(command.dice),
         answers_sent(occasion, command.answers),
         "choices" in ask,
-        occasion.caller.player,
     )
     admit = gate(occasion.history, moment.open, call.action) if moment.open else None
     ruling, after = occasion.referee().rule(
@@ -99,13 +98,12 @@ def resume(occasion: Occasion, call: Call) -> Decision:
     supply = LedgerSupply(
         number,
         None if world.campaign.dice == "table" else occasion.draw_for(number),
-        TypedFaces.sent(command.dice, world, occasion.unseen()),
+        occasion.typed(command.dice),
         {**so_far.answers, **answers},
         "choices" in ask,
-        occasion.caller.player or (paused.limited and not command.dice),
         keyed_rolls(so_far.rolls),
         keyed_choices(choices),
-        spare=TypedFaces(so_far.unused),
+        spare=TypedFaces(so_far.unused, players=occasion.history.has_players_dice(paused.entry)),
         spare_entry=number,
         draws_left=int(bool(pending.rolls) and not command.dice) if "dice" in ask else -1,
     )

@@ -220,9 +220,7 @@ class Replay:
                 ) from None
 
     def supply(self, draw: Draw | None) -> LedgerSupply:
-        supply = _CorrectingSupply(
-            self.occasion.number, draw, self.brought, limited=self.occasion.caller.player
-        )
+        supply = _CorrectingSupply(self.occasion.number, draw, self.brought)
         supply.occasion = self.occasion
         return supply
 
@@ -260,7 +258,8 @@ class Replay:
         supply.chosen, supply.answers = intent.choices(call.action, call.parameters), intent.answers
         supply.replacing = replacing
         if first.unused:
-            supply.spare = TypedFaces({key: faces for key, faces in first.unused.items() if key != IN_ORDER})
+            named = {key: faces for key, faces in first.unused.items() if key != IN_ORDER}
+            supply.spare = TypedFaces(named, players=self.history.has_players_dice(intent.number))
             supply.spare_entry = intent.number
         ruling, after = self.referee.rule(
             self.new, call, supply, intent.number, secret=first.secret, ask=first.ask, boosts=intent.boosts

@@ -81,7 +81,8 @@ def not_taken(answers: Mapping[str, Answer], choices: Sequence[Choice]) -> dict[
 class TypedFaces:
     """Faces rolled at the table, taken in turn."""
 
-    def __init__(self, faces: Mapping[str, Sequence[int]]) -> None:
+    def __init__(self, faces: Mapping[str, Sequence[int]], *, players: bool = False) -> None:
+        self._players = players  # a player's faces are never used for a hidden roll
         self.reset(faces)
 
     @classmethod
@@ -90,19 +91,23 @@ class TypedFaces:
         dice: Sequence[int] | Mapping[str, Sequence[int] | int] | None,
         world: World,
         unseen: Container[str] = (),
+        *,
+        players: bool = False,
     ) -> "TypedFaces | None":
         if not dice:
             return None
         if not isinstance(dice, Mapping):
-            return cls({IN_ORDER: dice})
+            return cls({IN_ORDER: dice}, players=players)
         faces: dict[str, list[int]] = {}
         for key, each in dice.items():
             faces.setdefault(addressed(key, world, unseen), []).extend(
                 [each] if isinstance(each, int) else each
             )
-        return cls(faces)
+        return cls(faces, players=players)
 
     def take(self, wanted: WantedRoll) -> tuple[int, ...] | None:
+        if self._players and wanted.hidden:
+            return None
         names = (wanted.name, wanted.replaces) if wanted.replaces else (wanted.name,)
         for key in (*(f"{wanted.character}.{name}" for name in names), *names, IN_ORDER):
             if left := self._left.get(key):
@@ -138,7 +143,6 @@ class LedgerSupply:
     typed: TypedFaces | None = None
     answers: Mapping[str, Answer] = field(default_factory=dict[str, Answer])
     asks: bool = False  # pause at a question that has no answer
-    limited: bool = False  # typed faces are not used for hidden rolls
     recorded: Mapping[RollKey, Roll] | None = None
     chosen: Mapping[ChoiceKey, Choice] | None = None
     replacing: TypedFaces | None = None  # an amend's faces, which go before the record
@@ -172,7 +176,7 @@ class LedgerSupply:
 
     def _typed(self, typed: TypedFaces, wanted: WantedRoll) -> tuple[int, ...] | None:
         try:
-            return None if self.limited and wanted.hidden else typed.take(wanted)
+            return typed.take(wanted)
         except Misfit as misfit:
             return self.misfit(misfit, wanted)
 
@@ -182,7 +186,7 @@ class LedgerSupply:
 
     def _spare(self, spare: TypedFaces, wanted: WantedRoll) -> tuple[int, ...] | None:
         try:
-            return None if self.limited and wanted.hidden else spare.take(wanted)
+            return spare.take(wanted)
         except Misfit:
             return None
 

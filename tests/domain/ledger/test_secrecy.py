@@ -89,3 +89,13 @@ def test_a_revealed_seed_gives_open_dice_and_not_secret_ones(game):
         return sealed_faces(seed, **label, name="roll", sides=[10**6] * 4, position=0, nonce=nonce)
 
     assert [guessed(each.entry) == each.rolls[0].faces for each in rolls] == [True, False]
+
+
+@pytest.mark.parametrize(("typist", "source"), [("gm", "table"), ("player", "ledger")])
+def test_a_face_for_a_hidden_roll_outlasts_a_pause_only_if_the_gm_typed_it(game, player, typist, source):
+    add(game, pools={"omens": 1})
+    do(game, "add-creature", name="Troll", hp=50, attack="d6")
+    starter, answerer = (game, player) if typist == "gm" else (player, game)
+    do(starter, "defend", "vatan", attacker="troll", dice={"test": [2], "damage": [1]}, ask=["choices"])
+    do(answerer, "answer", ask=[])
+    assert (game.log()[-1].rolls[-1].source, game.verify().valid) == (source, True)
