@@ -68,7 +68,8 @@ def sources(rules: Ruleset, who: Character) -> list[Source]:
     if known is None or known[0] != basis:
         if len(rules.in_force) > _REMEMBERED:
             rules.in_force.clear()
-        known = rules.in_force[who.id] = basis, _gather(rules, who)
+        known = basis, _gather(rules, who)
+    rules.in_force[who.id] = basis, known[1]  # a reloaded sheet is then compared in depth only once
     return known[1]
 
 
