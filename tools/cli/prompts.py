@@ -15,6 +15,8 @@ from ...projections.outcome import Outcome
 from .context import Context, safe
 from .shapes import Shape
 
+_FEW = 5
+
 
 def prompt_until_done(cli: Context, action: Action, command: dict[str, Any]) -> Outcome:
     outcome, rolls_shown = _begin(cli, action, command), 0
@@ -94,7 +96,7 @@ def _choice(cli: Context, pending: Pending) -> dict[str, Any]:
     counted = not any(option.isdigit() for option in labels)  # else a number would mean two things
     numbers = {str(number): option for number, option in enumerate(labels, 1)} if counted else {}
     cli.say((pending.prompt or f"{pending.question}?", "bold"))
-    _show_menu(cli, [f"{f'{n:>2}) ' * counted}{_offered(*each)}" for n, each in enumerate(labels.items(), 1)])
+    _show_menu(cli, [f"{number:>2}) " * counted + text for number, text in enumerate(_offered(labels), 1)])
     while typed := _typed(f"{pending.question} [{stem(pending.options[0])}]:"):
         if len(meant := [numbers[typed]] if typed in numbers else _meant(folded(typed), labels)) == 1:
             return {"answers": {pending.question: meant[0]}}
@@ -103,9 +105,11 @@ def _choice(cli: Context, pending: Pending) -> dict[str, Any]:
     return {"answers": {pending.question: pending.options[0]}}
 
 
-def _offered(option: str, label: str) -> str:
-    same = folded(stem(option)) in folded(label) and label[:1].isupper()
-    return label if option == label or same else f"{stem(option)}: {label}"
+def _offered(labels: dict[str, str]) -> list[str]:
+    """A few options are shown with the word to type, where their labels are not just names."""
+    if len(labels) > _FEW or all(folded(label) == folded(stem(option)) for option, label in labels.items()):
+        return list(labels.values())
+    return [f"{stem(option)}: {label}" for option, label in labels.items()]
 
 
 def _meant(typed: str, labels: dict[str, str]) -> list[str]:
