@@ -43,6 +43,7 @@ def _path(sent: Any, location: Sequence[str | int]) -> list[Any]:
 def _with_words_folded(sent: Mapping[str, Any], mistakes: list[ErrorDetails]) -> dict[str, Any] | None:
     """A copy in which `Strength` is `strength`, wherever one of a few fixed words was wanted."""
     words = [each for each in mistakes if each["type"] == "literal_error" and isinstance(each["input"], str)]
+    words = [each for each in words if _path(sent, each["loc"])]  # a model may have renamed the field
     if not words:
         return None
     tidied = deepcopy(dict(sent))

@@ -12,7 +12,7 @@ from ..domain.names import listed
 from ..domain.ruling import Pending, Ruling
 from .sentences import tell, tell_event
 
-_MOST_NUMBERS_NAMED = 8
+_MOST_NUMBERS_NAMED = _MOST_OPTIONS_NAMED = 8
 
 
 class Revised(Model):
@@ -41,7 +41,8 @@ def narrate_ruling(ruling: Ruling) -> str:
 def _paused(ruling: Ruling, pending: Pending) -> str:
     so_far = ", ".join(f"{roll.name} {roll.expression} {roll.total}" for roll in ruling.rolls[-3:])
     if pending.question:
-        wanted = f"an answer to {pending.question}: {listed(pending.options, 'or')}"
+        few = len(pending.options) <= _MOST_OPTIONS_NAMED
+        wanted = f"an answer to {pending.question}" + f": {listed(pending.options, 'or')}" * few
     else:
         wanted = listed(map(named, pending.rolls)) or "the GM"
     return f"{_sentence(subject_of(ruling))}{f' ({so_far})' * bool(so_far)} waits for {wanted}."

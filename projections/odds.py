@@ -16,7 +16,7 @@ from ..domain.errors import Refused
 from ..domain.ledger import deciding, pauses
 from ..domain.ledger.occasion import Caller, Occasion
 from ..domain.ledger.referee import Call, Referee, named_characters, parse_call, resolve_characters
-from ..domain.ledger.supply import Draw, LedgerSupply, Paused, TypedFaces, keyed_choices, keyed_rolls
+from ..domain.ledger.supply import Draw, LedgerSupply, Paused, keyed_choices, keyed_rolls
 from ..domain.rules import perform
 from ..domain.ruling import Boost, Result, Ruling, Test
 from ..domain.scene import Scene
@@ -147,8 +147,8 @@ def odds(reader: Reader, command: Mapping[str, Any]) -> Odds:
     answers = pauses.answers_sent(occasion, call.command.answers)
 
     def supply(draw: Draw) -> LedgerSupply:
-        typed = TypedFaces.sent(call.command.dice, world, unseen)
-        return LedgerSupply(occasion.number, draw, typed, answers, limited=reader.player)
+        typed = occasion.typed(call.command.dice)
+        return LedgerSupply(occasion.number, draw, typed, answers)
 
     return _Rehearsal(reader, world, call, occasion.number).odds(supply)
 

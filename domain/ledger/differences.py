@@ -11,6 +11,7 @@ from ..ruling import AskedRoll, Ruling
 from .supply import keyed_choices, keyed_rolls
 
 _WOULD = {"crit": "crit", "success": "succeed", "failure": "fail", "fumble": "fumble"}
+_NOUNS = {"defend": "defense", "take-damage": "damage", "heal": "healing", "use-power": "power"}
 _DOING = {"crit": "a crit", "success": "succeeding", "failure": "failing", "fumble": "fumbling"}
 
 
@@ -22,7 +23,7 @@ class Difference(NamedTuple):
 def subject_of(ruling: Ruling) -> str:
     """`Vatan's defense`, `Vatan's broken roll`, `the new-day`."""
     action = ruling.command["action"]
-    what = action
+    what = _NOUNS.get(action, action)
     if ruling.tests:
         what = f"{ruling.tests[0].label} test" if action == "test" else ruling.tests[0].label
     elif ruling.rolls and ruling.rolls[0].name == action:

@@ -61,7 +61,7 @@ def test_an_undone_characters_id_is_not_given_out_again(game):
 def test_affected_entries_are_listed_with_the_sheets_before_and_after(bleeding):
     refusal = refused(bleeding, "affects-later", "undo", entry=3)
     assert [(each["entry"], each["was"]) for each in refusal.entries] == [(4, "broken"), (5, "hemorrhage")]
-    assert "#4 Vatan's take-damage would leave Vatan alive instead of broken" in refusal.message
+    assert "#4 Vatan's damage would leave Vatan alive instead of broken" in refusal.message
     assert "#5 Vatan's broken roll would not happen" in refusal.message
     assert refused(bleeding, "affects-later", "undo", entry=3, preview=True).to_dict() == refusal.to_dict()
     changes = {each["field"]: (each["before"], each["after"]) for each in refusal.details["changes"]}
