@@ -107,14 +107,17 @@ def new_copy(
     goods: Goods,
     uses: int | None = None,
     hours: int | None = None,
+    minutes: int | None = None,
     **state: Any,
 ) -> Copy:
     """A fresh copy, with its charges and fuel rolled unless they are given."""
     item = goods.item
     if uses is None and item.uses is not None:
         uses = max(0, scene.roll("uses", str(item.uses), who))
-    if hours is None and item.hours is not None:
+    if hours is None and minutes is None and item.hours is not None:
         hours = max(0, min(LARGEST, scene.roll("hours", str(item.hours), who)))
+    if minutes is None and hours is not None:
+        minutes = hours * 60
     if item.type not in WORN:
         state.pop("equipped", None)
     return Copy(
@@ -123,7 +126,7 @@ def new_copy(
         name=item.name or "",
         definition=item if goods.inline else None,
         uses=uses,
-        fuel=None if hours is None else hours * SECONDS["hours"],
+        fuel=None if minutes is None else minutes * SECONDS["minutes"],
         **state,
     )
 
@@ -146,7 +149,8 @@ def stow(scene: Scene, who: Character, copy: Copy) -> None:
     """Add a copy to an inventory. Supplies join a stack of the very same thing, so they add no load."""
     if is_supply(item_of(scene.rules, copy)):
         for stack in who.inventory:
-            if stack.model_copy(update={"id": copy.id, "quantity": copy.quantity}) == copy:
+            alike = {"id": copy.id, "quantity": copy.quantity, "foreign": copy.foreign}
+            if stack.model_copy(update=alike) == copy:
                 copy = copy.model_copy(update={"id": stack.id})
                 break
     scene.emit(ItemGained(character=who.id, item=copy))

@@ -22,7 +22,7 @@ from ..model import Name, Slug, Text
 from ..names import listed, slug
 from ..pack import Ruleset
 from ..pack.content import Creature
-from ..pack.values import about
+from ..pack.values import about, one_or_many
 from ..scene import Scene
 from .guards import NumberOrDice, OnCharacter, checking, dice_text, require_alive, require_present
 from .inventory import name_or_inline
@@ -92,7 +92,7 @@ def stats(id: str | None, line: Creature | None, **given: Any) -> dict[str, Any]
     """The sheet fields for a stat line, with any of `morale`, `armor` and `attack` given instead."""
     armor, attack = given.get("armor"), given.get("attack")
     armor = line.armor if armor is None and line else armor
-    attacks = (attack,) if attack is not None else line.attack if line else ()
+    attacks: Any = (line.attack if line else ()) if attack is None else one_or_many(attack)
     return {
         "template": id,
         "template_definition": None if id else line,

@@ -8,22 +8,24 @@ from ..character import BROKEN, HIGHEST_ABILITY, LOWEST_ABILITY, Character, Pool
 from ..commands import Command, Refs, action, names
 from ..dice.notation import ABILITIES, Ability, parse
 from ..errors import Refused
+from ..events.gear import LampLit
 from ..events.lives import CompanionLinked
 from ..events.points import CounterChanged, FollowUpOffered, UseCounted
 from ..events.wounds import BrokenRollOwed, Died, HemorrhageStarted
 from ..model import Model, Name, Slug, Text
 from ..names import slug
 from ..pack import Ruleset
-from ..pack.content import WORN, CharacterClass, Item
+from ..pack.content import WORN, CharacterClass, Item, Limit
 from ..pack.steps import Effect
-from ..pack.values import LARGEST, Count, Duration, Signed, about, lasting
+from ..pack.values import LARGEST, SECONDS, Count, Duration, Signed, about, lasting
 from ..scene import Scene
 from .effects import EffectOrInline, effect_named, put_effect, roll_term, usual_duration
 from .guards import Names, NumberOrDice
-from .inventory import Goods, ItemOrInline, goods_named, name_or_inline, receive
+from .inventory import Goods, ItemOrInline, about_copy, goods_named, name_or_inline, receive
 from .luck import leaning
 from .roster import Newcomer, StatLine, claim_ids, create, refs_of, stat_line_named, stats
 from .settling import offered_at_death
+from .wounds import get_up_after
 
 Foreign = Annotated[dict[Name, Annotated[str, StringConstraints(max_length=1_000_000)]], Field(max_length=10)]
 Score = Annotated[int, Field(ge=LOWEST_ABILITY, le=HIGHEST_ABILITY)]
@@ -47,6 +49,8 @@ class Carried(Model):
     tiers_lost: int = about("For armor.", 0, ge=0, le=3)
     uses: Count | None = about("Its charges. Left out: a new one's.", None)
     hours: Count | None = about("A lamp's hours of light. Left out: a new one's.", None)
+    minutes: Count | None = about("A lamp's minutes of light, instead of `hours`.", None)
+    lit: bool = about("For a lamp that is burning.", False)
     summoned: bool = about("It is gone after one use, or at dawn.", False)
     expires: Duration | None = about("It leaves the inventory after this long.", None)
     refs: Refs | None = about("Your own ids for it.", None)
@@ -60,6 +64,12 @@ class Affliction(Model):
     duration: Duration | None = about("What is left of it. Left out: its own duration.", None)
     amount: Count | None = about("Its bonus or temporary HP.", None)
     applier: Name | None = about("The id or handle of whoever's turn counts its rounds.", None)
+    direct: bool | None = about("The damage that it deals is not a hit.", None)
+
+
+class Downed(Model):
+    rounds: int = about("Rounds until it gets up. Outside a fight it does so at once.", ge=0, le=1000)
+    hp: Count = about("What it gets up with.")
 
 
 class Conditions(Model):
@@ -67,6 +77,9 @@ class Conditions(Model):
     starving: bool = about("Rest heals nothing.", False)
     hungry_days: Count = about("Days in a row without food.", 0)
     hemorrhage: int = about("Hours left to live; 0 when not bleeding.", 0, ge=0, le=2)
+    bleeds_in: int = about("Minutes until the first of those hours is gone.", 60, ge=1, le=60)
+    down: Downed | None = about("For someone at 0 HP who is out of a fight.", None)
+    cause_of_death: Name = about("For the dead.", "unknown")
     injuries: Names = about("Lasting injuries.", [])
     death_prevented: bool = about("Death has been prevented once already.", False)
 
@@ -107,8 +120,8 @@ class FilledSheet(Model):
     conditions: Conditions | None = about("Infection, hunger, bleeding and injuries.", None)
     effects: list[Affliction] = about("The effects that it is under.", [], max_length=100)
     counters: dict[Name, Count] = about("The values of packs' counters.", {}, max_length=100)
-    spent: dict[Name, Count] = about("Uses spent today, by action.", {}, max_length=100)
-    follow_ups: Names = about("Actions that the rules have called for, such as `broken`.", [])
+    spent: dict[Name, Count] = about("Uses spent today, by action or by item id.", {}, max_length=100)
+    follow_ups: Names = about("Actions called for, such as `broken`, or ACTION:POOL for a spent point.", [])
     links: dict[Slug, Name] = about("Its companions' ids or handles, by slot.", {}, max_length=50)
     notes: Text | None = about("Free text for the sheet.", None)
     foreign: Foreign | None = about("Other apps' JSON for it, by format.", None)
@@ -127,7 +140,9 @@ class ImportedSheet(FilledSheet):
     template: StatLine | None = about("A companion's or creature's stat line: a pack's, or inline.", None)
     morale: int | None = about("2d6 above this fails.", None, ge=0, le=100)
     armor: NumberOrDice | None = about("Its own armor die.", None)
-    attack: NumberOrDice | None = about("Its own damage dice.", None)
+    attack: NumberOrDice | Annotated[list[NumberOrDice], Field(max_length=100)] | None = about(
+        "Its own damage dice. With several, a die picks among them.", None
+    )
     refs: Refs | None = about("Your own ids for it.", None)
 
 
@@ -138,8 +153,8 @@ class _Checked(NamedTuple):
     items: list[tuple[Goods, Carried]]
     effects: list[tuple[str | Effect, Affliction]]
     counters: dict[str, int]
-    spent: dict[str, int]
-    follow_ups: list[str]
+    spent: dict[str, tuple[Limit | None, int]]
+    follow_ups: list[tuple[str, str | None]]  # each with its pool
     links: dict[str, str]
 
 
@@ -212,19 +227,29 @@ def _check(scene: Scene, sheet: FilledSheet, handles: dict[str, str], refs: Any)
         "notes": sheet.notes,
         "foreign": sheet.foreign,
         "refs": refs,
-        **conditions.model_dump(exclude={"hemorrhage"}),
+        **conditions.model_dump(exclude={"hemorrhage", "bleeds_in", "down", "cause_of_death"}),
     }
     links = {slot: handles.get(name, name) for slot, name in sheet.links.items()}
     for id in links.values():
         if id not in handles.values() and not (id == slug(id, "") and scene.peek(id).exists):
             raise Refused("not-found", f"{sheet.name} is linked to {id!r}, and nobody has that id.")
+    items = [_carried(rules, entry) for entry in sheet.items]
+    limits = {goods.id: goods.item.limit for goods, _ in items}
+    spent = {name if name in limits else rules.find("actions", name): n for name, n in sheet.spent.items()}
+    owed = [name.partition(":") for name in sheet.follow_ups]
     return _Checked(
         fields,
-        [_carried(rules, entry) for entry in sheet.items],
+        items,
         [(effect_named(rules, each.effect), each) for each in sheet.effects],
         {rules.find("counters", name): value for name, value in sheet.counters.items()},
-        {rules.find("actions", name): used for name, used in sheet.spent.items()},
-        [name if name == BROKEN else rules.find("actions", name) for name in sheet.follow_ups],
+        {id: (limits[id] if id in limits else rules.actions[id].limit, n) for id, n in spent.items()},
+        [
+            (
+                name if name == BROKEN else rules.find("actions", name),
+                rules.find("pools", pool) if pool else None,
+            )
+            for name, _, pool in owed
+        ],
         links,
     )
 
@@ -232,11 +257,11 @@ def _check(scene: Scene, sheet: FilledSheet, handles: dict[str, str], refs: Any)
 def _enter(
     scene: Scene, who: Character, sheet: FilledSheet, checked: _Checked, handles: dict[str, str]
 ) -> None:
-    rules = scene.rules
+    rules, conditions = scene.rules, sheet.conditions or Conditions()
     create(scene, who, **checked.fields)
     for goods, entry in checked.items:
         term = roll_term(scene, who, entry.expires or ("dawn" if entry.summoned else None), {})
-        state = entry.model_dump(exclude={"item", "equipped", "expires"})
+        state = entry.model_dump(exclude={"item", "equipped", "expires", "lit"})
         receive(
             scene,
             who,
@@ -245,11 +270,12 @@ def _enter(
             expires_at=term and term.ends_at(scene),
             **state,
         )
+        if entry.lit and (lamp := who.inventory[-1]).fuel:
+            scene.emit(LampLit(**about_copy(scene, who, lamp), at=scene.campaign.seconds))
     for effect, held in checked.effects:
         term = roll_term(scene, who, held.duration or usual_duration(rules, effect), {})
-        put_effect(
-            scene, who, effect, term, by=handles.get(held.applier or "", held.applier), amount=held.amount
-        )
+        applier = handles.get(held.applier or "", held.applier)
+        put_effect(scene, who, effect, term, by=applier, amount=held.amount, direct=held.direct)
     for id, value in checked.counters.items():
         counter = rules.counters[id]
         if value:
@@ -258,30 +284,31 @@ def _enter(
                     character=who.id, counter=id, name=counter.name or id, change=value, max=counter.max
                 )
             )
-    for id, spent in checked.spent.items():
-        if (limit := rules.actions[id].limit) and limit.per == "day":
+    for id, (limit, spent) in checked.spent.items():
+        if limit and limit.per == "day":
             allowed = max(1, parse(str(limit.uses)).maximum(who.abilities))
             for used in range(1, min(spent, allowed, 100) + 1):
                 scene.emit(UseCounted(character=who.id, limit=id, used=used, of=allowed, per="day"))
     for slot, id in checked.links.items():
         scene.emit(CompanionLinked(character=who.id, slot=slot, companion=id))
     if who.status == "dead":
-        scene.emit(Died(character=who.id, cause="unknown"))
-    elif sheet.conditions and sheet.conditions.hemorrhage:
-        scene.emit(
-            HemorrhageStarted(character=who.id, hours=sheet.conditions.hemorrhage, at=scene.campaign.seconds)
-        )
-    for id in checked.follow_ups:
-        _owe(scene, who, id)
+        scene.emit(Died(character=who.id, cause=conditions.cause_of_death))
+    elif conditions.hemorrhage:
+        began = scene.campaign.seconds - (60 - conditions.bleeds_in) * SECONDS["minutes"]
+        scene.emit(HemorrhageStarted(character=who.id, hours=conditions.hemorrhage, at=began))
+    if conditions.down and who.status == "broken":
+        get_up_after(scene, who, conditions.down.rounds, conditions.down.hp)
+    for id, pool in checked.follow_ups:
+        _owe(scene, who, id, pool)
 
 
-def _owe(scene: Scene, who: Character, id: str) -> None:
+def _owe(scene: Scene, who: Character, id: str, pool: str | None) -> None:
     """List a follow-up, unless it would have lapsed."""
     if id == BROKEN:
         if who.status == "broken":
             scene.emit(BrokenRollOwed(character=who.id))
     elif id not in offered_at_death(scene.rules, who):
-        scene.emit(FollowUpOffered(character=who.id, action=id, pool=next(iter(who.pools), None)))
+        scene.emit(FollowUpOffered(character=who.id, action=id, pool=pool or next(iter(who.pools), None)))
     elif who.status == "dead":
         scene.emit(FollowUpOffered(character=who.id, action=id, status="dead"))
 
