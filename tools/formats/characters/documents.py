@@ -36,7 +36,7 @@ def _json_or_yaml(content: bytes) -> Any:
     try:
         return json.loads(content, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        if error.doc.lstrip().startswith("{"):
+        if error.doc.lstrip().startswith(("{", "//", "/*")):
             raise _not_json(error) from None
     except UnicodeDecodeError as error:
         hint = CUT_OFF if error.end == len(error.object) else "Save it as plain text in UTF-8."
@@ -51,6 +51,8 @@ def _json_or_yaml(content: bytes) -> Any:
 
 
 def _not_json(error: json.JSONDecodeError) -> Refused:
+    if error.doc[error.pos :].startswith(("//", "/*")):
+        return Refused("invalid", f"Line {error.lineno} has a comment, and JSON allows none.")
     if not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip()):
         where = f"line {error.lineno}, column {error.colno}"
         return Refused("invalid", f"The file's JSON does not end where it should ({where}).", CUT_OFF)

@@ -1,13 +1,13 @@
 """Fitting portable sheets to one campaign: its packs, its bounds and the characters that it already has."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
 
 from ....domain.character import BROKEN, HIGHEST_ABILITY, LOWEST_ABILITY, POWERS, Pool
 from ....domain.errors import Refused
-from ....domain.pack.content import WORN, Item
+from ....domain.pack.content import WORN, Creature, Item
 from ....domain.pack.ruleset import titled
 from ....domain.pack.steps import Traits
 from ....domain.pack.values import LARGEST
@@ -84,7 +84,7 @@ class _Fitter:
         hp = within("HP", sheet.hp, -LARGEST, max_hp)
         pools = self.pools()
         features = self.known("features", "feature", dict.fromkeys(sheet.features), self.rules.features)
-        items = [self.gear(gear) for gear in self.one_suit_worn()]
+        items = list(self.inventory())
         counters = self.known("counters", "counter", sheet.counters, self.rules.counters)
         spent = self.known("spent", "daily use", sheet.spent, {*self.rules.actions, *self.carried})
         fields = sparse(
@@ -159,7 +159,8 @@ class _Fitter:
         """A name or definition that `check` takes, with as little lost as may be. None if there is none."""
         if _passes(check, named):
             return named
-        definition = spare or core().sections[section].get(named) if isinstance(named, str) else named
+        shipped: Mapping[str, Traits] = core().sections[section]
+        definition = spare or shipped.get(named) if isinstance(named, str) else named
         if definition is None:
             self.report.say(
                 f"The campaign's packs have no {quoted(named)}, and the file does not describe it."
@@ -170,7 +171,7 @@ class _Fitter:
         if isinstance(named, str) and _passes(check, definition):
             self.report.say(f"{what} is in none of the campaign's packs, so it is as the file describes it.")
             return definition
-        if _passes(check, numbers := type(definition).model_validate(fields)):
+        if _passes(check, numbers := definition.model_validate(fields)):
             self.report.say(f"{what} keeps its numbers, but its special rules need a pack that is not here.")
             return numbers
         self.report.say(f"{what} makes no sense beside the campaign's packs, and does nothing here.")
@@ -201,18 +202,16 @@ class _Fitter:
         line = stat_line_named(self.rules, sheet.kind, named)[1] if named else None
         return {**given(template=_sent(named)), **self.own_numbers(line)}
 
-    def own_numbers(self, line: Any) -> Json:
+    def own_numbers(self, line: Creature | None) -> Json:
         """Morale, armor and attack. Where they are left out, a stat line's would count."""
         sheet = self.portable
-        attack: Any = list(sheet.attack) if len(sheet.attack) > 1 else next(iter(sheet.attack), None)
         return given(
             morale=sheet.morale and self.report.within("Morale", sheet.morale, 0, 100),
             armor=sheet.armor or (0 if line and line.armor else None),
-            attack=None if line and sheet.attack == tuple(map(str, line.attack)) else attack,
+            attack=list(sheet.attack) if line or sheet.attack else None,
         )
 
-    def one_suit_worn(self) -> list[tuple[Gear, str | Item, Item]]:
-        found: list[tuple[Gear, str | Item, Item]] = []
+    def inventory(self) -> Iterator[Json]:
         worn = None
         for gear in self.portable.items.values():
             named = self.usable("items", gear.item, gear.spare, lambda each: goods_named(self.rules, each))
@@ -224,26 +223,22 @@ class _Fitter:
                     self.report.say(f"Only one suit can be worn, so {quoted(goods.item.name)} is carried.")
                     gear = gear.model_copy(update={"equipped": False})
                 worn = gear
-            found.append((gear, named, goods.item))
-        return found
+            yield self.gear(gear, named, goods.item)
 
-    def gear(self, resolved: tuple[Gear, str | Item, Item]) -> Json:
-        gear, named, item = resolved
+    def gear(self, gear: Gear, named: str | Item, item: Item) -> Json:
         within, what = self.report.within, quoted(item.name)
-        hours, odd_minutes = divmod(within(f"The light in {what}", gear.minutes or 0), 60)
         return {
             "item": _sent(named),
             "equipped": gear.equipped and item.type in WORN,
             "quantity": within(f"The quantity of {what}", gear.quantity),
             **given(
                 uses=gear.uses and within(f"The number of uses of {what}", gear.uses),
-                hours=None if gear.minutes is None or odd_minutes else hours,
-                minutes=hours * 60 + odd_minutes if odd_minutes else None,
+                minutes=gear.minutes and within(f"The light in {what}, in minutes,", gear.minutes),
             ),
             **sparse(
                 broken=gear.broken and item.type in ("weapon", "shield"),
                 tiers_lost=within(f"The damage to {what}", gear.tiers_lost, 0, item.tier),
-                lit=gear.lit and bool(hours or odd_minutes),
+                lit=gear.lit,
                 summoned=gear.summoned,
                 expires=gear.expires,
                 refs=gear.refs,

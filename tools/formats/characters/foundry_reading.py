@@ -1,11 +1,13 @@
 """Reading a Foundry VTT actor. All of it is kept, so that an export changes only what changed in play."""
 
 import re
+from collections.abc import Callable
 from typing import Any, cast
 
 from ....domain.character import POWERS, Pool
 from ....domain.dice.notation import ABILITIES
 from ....domain.errors import Refused
+from ....domain.names import folded
 from ....domain.pack.content import CharacterClass, Creature
 from ....domain.validation import validated
 from . import extension
@@ -49,7 +51,7 @@ def _require_this_game(document: Json) -> None:
     type, data = document.get("type"), _inside(document, "system") or _inside(document, "data")
     if not isinstance(type, str) or not data:
         raise not_a_character_file()
-    if type not in ACTOR_TYPES:
+    if folded(type) not in ACTOR_TYPES:
         message = f"{quoted(document.get('name'))} is not a character: its type is {quoted(type)}."
         raise Refused("invalid", message, "A MÖRK BORG character, follower or creature can be imported.")
     abilities = _inside(data, "abilities")
@@ -104,7 +106,7 @@ class _Reader:
         }
         return Portable.model_validate(fields | nature)
 
-    def set_aside(self, matches: Any) -> list[Thing]:
+    def set_aside(self, matches: Callable[[Thing], object]) -> list[Thing]:
         """Take out the items that are not gear. They stay with the actor."""
         found = {key: (thing, raw) for key, thing, raw in self.owned if matches(thing)}
         self.owned = [each for each in self.owned if each[0] not in found]

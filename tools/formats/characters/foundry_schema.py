@@ -5,10 +5,11 @@ Numbers arrive as text, or as null where a box was emptied. All other keys are p
 
 from typing import Annotated, Any, cast
 
-from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from ....domain.model import Model
+from ....domain.names import folded
 from .documents import Json
 from .portable import MAX_ITEMS
 
@@ -34,6 +35,7 @@ def _boxed(key: str) -> BeforeValidator:
 
 
 Number = Annotated[Annotated[float, Field(allow_inf_nan=False)] | None, BeforeValidator(_number)]
+Keyword = Annotated[str, AfterValidator(folded)]
 Words = Annotated[str, BeforeValidator(_text)]
 
 
@@ -45,7 +47,8 @@ class Part(Model):
     def _without_nulls(cls, sent: Any) -> Any:
         if not isinstance(sent, dict):
             return sent
-        return {key: value for key, value in cast(Json, sent).items() if value is not None}
+        needed = {name for name, field in cls.model_fields.items() if field.is_required()} - {"system"}
+        return {key: value for key, value in cast(Json, sent).items() if value is not None or key in needed}
 
 
 class Gauge(Part):
@@ -84,7 +87,7 @@ class ItemData(Part):
     price: Number = None
     description: Words = ""
     damage_die: Words = ""
-    weapon_type: str = ""
+    weapon_type: Keyword = ""
     handed: Number = None
     uses_ammo: bool = False
     ammo_id: str = ""
@@ -111,13 +114,13 @@ class Thing(Part):
 
     id: str = Field(default="", alias="_id")
     name: Words
-    type: str
+    type: Keyword
     system: ItemData = Field(default_factory=ItemData, validation_alias=AliasChoices("system", "data"))
 
 
 class Actor(Part):
     name: Words
-    type: str
+    type: Keyword
     system: ActorData = Field(validation_alias=AliasChoices("system", "data"))
     items: list[Thing] = Field(default=[], max_length=2 * MAX_ITEMS)
     effects: list[Any] = []

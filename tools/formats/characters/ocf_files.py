@@ -21,6 +21,8 @@ def arrivals(document: Json) -> list[Arrival]:
         return [_arrival(document, "the file")]
     _require_whole(document, "The file", "packs")
     export = validated(ocf.Export, document, "the file")
+    if not all("release" in pack or pack.keys() >= {"id", "version"} for pack in export.packs):
+        raise Refused("invalid", "The file lists a pack without its `id` and `version`.", CUT_OFF)
     found = [_arrival(each, f"character {n} of the file") for n, each in enumerate(export.characters, 1)]
     identities = [each.sheet.identity for each in found]
     if repeated := next((each for each in identities if identities.count(each) > 1), None):

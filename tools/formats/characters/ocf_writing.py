@@ -204,7 +204,7 @@ class _Writer:
                 if was and was.item in self.contents and self.is_as_it_came()
                 else self.invent_nature()
             )
-        entry = plain(was) if was and was.item == ref else {"id": None, "item": ref}
+        entry: Json = plain(was) if was and was.item == ref else {"id": None, "item": ref}
         entry["id"] = self.instance(ref, entry["id"])
         if ocf.TYPES.get(ref) == "class":
             choices = entry.pop("choices", {})
