@@ -6,7 +6,7 @@ What is wrong is cut out and the rest validated again, so that its references ca
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -123,7 +123,10 @@ class Draft:
         self._damaged.update(path[:end] for end in range(len(path) + 1))
         node = self.root.nearest(path)
         if len(path) <= 2:  # a whole definition, or a whole section of them
-            ids = [str(path[-1]), *(node.value if len(path) == 1 and isinstance(node.value, dict) else ())]
+            ids = [
+                *map(str, path[-1:]),
+                *(node.value if len(path) == 1 and isinstance(node.value, dict) else ()),
+            ]
             self._lost_names.update(ids, map(folded, ids))
         elif named := node if path[-1:] == ("as",) else node.child("as"):
             self._lost_names.update((named.written, named.written.lower()))
@@ -145,10 +148,10 @@ def _place(data: Any, error: ErrorDetails) -> Keys:
         last = index == len(location) - 1
         if index and isinstance(location[index - 1], int) and key in VERBS and not last:
             continue
-        here: Any = data
+        here = cast(list[Any] | dict[Any, Any], data)
         if (isinstance(data, dict) and key in data) or (isinstance(data, list) and key in range(len(here))):
             path.append(key)
-            data = here[key]
+            data = cast(Any, here)[key]
         elif last and error["type"] == "missing":
             path.append(key)
     return tuple(path)

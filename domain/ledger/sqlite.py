@@ -98,6 +98,13 @@ class SQLiteStore(Store):
     def atomic(self) -> Transaction:
         return Transaction(self._file, writes=True)
 
+    def read(self, table: str, stream: str, **bounds: Any) -> Sequence[Row]:
+        rows = super().read(table, stream, **bounds)
+        for row in rows:
+            if type(row.originator_version) is not int:  # one flipped bit can change a value's type
+                raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
+        return rows
+
     def drop_snapshots(self, prefix: str) -> None:
         self._tables[SNAPSHOTS].create_table()
         if not self._snapshots_are_sound():
