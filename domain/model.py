@@ -21,8 +21,9 @@ class Model(BaseModel):
     def trusted(cls, fields: dict[str, Any]) -> Self:
         """An instance from values that already have the declared types, which skips validating them."""
         model = _new(cls)
-        _set(model, "__dict__", _defaults(cls) | fields)
-        _set(model, "__pydantic_fields_set__", set(fields))
+        defaults, names = _blank(cls)
+        _set(model, "__dict__", defaults | fields)
+        _set(model, "__pydantic_fields_set__", names)
         _set(model, "__pydantic_extra__", None)
         _set(model, "__pydantic_private__", None)
         return model
@@ -32,9 +33,10 @@ _new, _set = object.__new__, object.__setattr__
 
 
 @cache
-def _defaults(model: type[Model]) -> dict[str, Any]:
+def _blank(model: type[Model]) -> tuple[dict[str, Any], set[str]]:
     model.model_rebuild()  # its serializer is needed wherever it is nested in plain data
-    return {name: field.get_default(call_default_factory=True) for name, field in model.model_fields.items()}
+    fields = model.model_fields
+    return {name: field.get_default(call_default_factory=True) for name, field in fields.items()}, set(fields)
 
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

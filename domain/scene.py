@@ -5,6 +5,7 @@ one function serves live play, a paused action, a replay, verification and exact
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Protocol
 
 from .campaign import Campaign
@@ -45,6 +46,14 @@ class Stage(Protocol):
     def free_id(self, stem: str, taken: Sequence[str]) -> str:
         """A character id that was never used: `goblin`, then `goblin-2`."""
         ...
+
+
+@lru_cache(maxsize=1024)  # the same few are made again and again
+def _choice(question: str, character: str | None, options: tuple[str, ...], given: str | None) -> Choice:
+    answer = options[0] if given is None else given
+    return Choice(
+        question=question, character=character, options=options, answer=answer, given=given is not None
+    )
 
 
 class Scene:
@@ -178,11 +187,8 @@ class Scene:
             return options[0]
         id, offered = who.id if who else None, tuple(options)
         given = self._supply.answer(Question(question, id, offered, prompt))
-        answer = options[0] if given is None else given
-        self.choices.append(
-            Choice(question=question, character=id, options=offered, answer=answer, given=given is not None)
-        )
-        return answer
+        self.choices.append(choice := _choice(question, id, offered, given))
+        return choice.answer
 
     def cancelled(self) -> bool:
         """Whether a `spend` cancels the crit or fumble just rolled. Each one cancels one."""

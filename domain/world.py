@@ -65,12 +65,12 @@ class World:
             return name
         typed = folded(name)
         present = {id: member.name for id, member in campaign.roster.items() if id not in unseen}
-        if typed in present:
+        departed = typed.isascii() and typed not in unseen and self.character(typed).exists
+        if typed in present or (departed and name == typed):  # an id as it is written always means that one
             return typed
         if found := _only(name, [id for id, known in present.items() if folded(known) == typed]):
             return found
-        departed = self.character(typed) if typed.isascii() and typed not in unseen else None
-        if departed and departed.exists:
+        if departed:
             return typed
         retired = [id for id, known in campaign.retired.items() if folded(known) == typed]
         by_first_name = [id for id, known in present.items() if folded(known).startswith(f"{typed}-")]

@@ -177,15 +177,15 @@ def masked_sheet(sheet: Sheet) -> Sheet:
 
 def sheet_of(world: World, rules: Ruleset, id: str) -> Sheet:
     scene, who = looking_at(world, rules), world.character(id)
-    rules, in_force = scene.rules, traits.sources(scene.rules, who)
+    rules, outfit = scene.rules, traits.outfit_of(scene.rules, who)
     now = who.retired_at if who.retired else world.campaign.seconds
     of_class = traits.class_of(rules, who)
     nature = of_class or traits.stat_line(rules, who)
-    breakdowns = _breakdowns(scene, who, in_force)
-    carried, capacity = traits.load(rules, who), traits.capacity(who, in_force)
+    breakdowns = _breakdowns(scene, who, outfit)
+    carried, capacity = traits.load(who, outfit), traits.capacity(who, outfit)
     inventory = tuple(_inventory_line(rules, copy, now) for copy in who.inventory)
     actions = offers_of(scene, who)
-    counters = (*(counter for source in in_force for counter in source.traits.counters), *who.counters)
+    counters = (*(counter for source in outfit.sources for counter in source.traits.counters), *who.counters)
     features = [(feature, rules.features[feature]) for feature in who.features if feature in rules.features]
     return Sheet(
         id=who.id,
@@ -273,11 +273,11 @@ def follow_ups_of(rules: Ruleset, who: Character) -> tuple[str, ...]:
     return (*owed, "create-companion") if not dead and wanted_companions(rules, who) else tuple(owed)
 
 
-def _breakdowns(scene: Scene, who: Character, in_force: list[traits.Source]) -> dict[str, tuple[Part, ...]]:
+def _breakdowns(scene: Scene, who: Character, outfit: traits.Outfit) -> dict[str, tuple[Part, ...]]:
     terms: dict[str, list[tuple[str, int]]] = {}
     for test in (*ABILITIES, "defense"):
         ability = "agility" if test == "defense" else test
-        modifiers = standing_modifiers(scene, who, in_force, DEFENSE if test == "defense" else tagged(test))
+        modifiers = standing_modifiers(scene, who, DEFENSE if test == "defense" else tagged(test))
         terms[f"dr.{test}"] = [("Base", NORMAL_DR)]
         terms[f"roll.{test}"] = [(ability.capitalize(), who.abilities.get(ability, 0))]
         for modifier in modifiers:
@@ -286,7 +286,7 @@ def _breakdowns(scene: Scene, who: Character, in_force: list[traits.Source]) -> 
     terms["load.items"] = [(item.name or "", 1) for item in items if item.load]
     terms["load.items"] += [("Other things", who.extra_load)] if who.extra_load else []
     terms["load.capacity"] = [("Base", traits.BASE_CAPACITY), ("Strength", who.abilities.get("strength", 0))]
-    terms["load.capacity"] += traits.capacity_bonuses(in_force)
+    terms["load.capacity"] += outfit.capacity
     for copy, suit in traits.worn(scene.rules, who, "armor"):
         terms["armor.tier"] = [
             (suit.name or "", suit.tier),

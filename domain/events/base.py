@@ -24,6 +24,10 @@ class CharacterEvent(Model):
         """What players may know of this event when it happens to a creature."""
         return None
 
+    def without(self, unseen: frozenset[str]) -> "CharacterEvent":
+        """This event on a player's character, less any trace of creatures that were brought in secretly."""
+        return self
+
 
 class CampaignEvent(Model):
     @abstractmethod

@@ -49,7 +49,7 @@ class Ruleset:
         self.language = language
         self.settings, self.creation = Settings(), Creation()
         self.origins: dict[tuple[str, str], str] = {}  # the last pack to touch each definition
-        self.in_force: dict[str, tuple[object, list[Any]]] = {}  # the rules' memo of each character's traits
+        self.outfits: dict[str, Any] = {}  # the rules' memo of each character's traits
         self._languages: dict[str, Ruleset] = {language: self}
         self._text: dict[str, str] = {}
         self._indexes: dict[str, dict[str, list[str]]] = {}

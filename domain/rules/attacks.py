@@ -119,10 +119,8 @@ def _buys_maximum(scene: Scene, who: Character, damage: str) -> bool:
 def damage_bonus(
     scene: Scene, who: Character, tags: frozenset[str], attempt: Attempt, weapon: Copy | None = None
 ) -> int:
-    in_force = [*sources(scene.rules, who), *attempt.borrowed]
-    found = [
-        b for b in bonuses(scene, who, in_force, tags, attempt.opt_ins, weapon) if b.modifier.to == "damage"
-    ]
+    found = bonuses(scene, who, tags, attempt.opt_ins, weapon, attempt.borrowed)
+    found = [bonus for bonus in found if bonus.modifier.to == "damage"]
     added = [(bonus.source.name, scene.roll("bonus", bonus.amount, who)) for bonus in found]
     if added:
         scene.data["damage_modifiers"] = [{"value": value, "source": source} for source, value in added]

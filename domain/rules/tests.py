@@ -1,5 +1,6 @@
 """Tests: a d20 and an ability against a DR, with every modifier and its source, and luck before and after."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -17,7 +18,7 @@ from ..ruling import Modifier, Result, Test
 from ..scene import Scene
 from .guards import Names, OnCharacter, checking, require_conscious
 from .luck import pool_for, price, require_point, spend_point
-from .traits import Bonus, Source, aims_at, bonuses, burdens, has_companion_up, item_of, sources
+from .traits import Bonus, Source, aims_at, bonuses, burdens, has_companion_up, item_of, outfit_of, sources
 
 NORMAL_DR = 12
 LOWERED_BY = 4
@@ -82,6 +83,8 @@ DEFENSE = tagged(None, "defense")  # Agility is added to the roll, but what hind
 
 def attempt_of(scene: Scene, who: Character, command: Testing, tags: frozenset[str]) -> Attempt:
     """Refuse a point that cannot be paid, or an opt-in that is not on offer for this test."""
+    if not (command.dr or command.omen or command.opt_ins or command.grace or command.modifiers):
+        return PLAIN
     if command.omen:
         require_point(scene.rules, who, "lower")
     opt_ins = [folded(name) for name in command.opt_ins or ()]
@@ -135,9 +138,14 @@ def use_up(scene: Scene, who: Character, used: list[Bonus]) -> None:
             )
 
 
+@lru_cache(maxsize=1024)
+def _to_dr(source: str, value: int) -> Modifier:
+    return Modifier(to="dr", value=value, source=source)
+
+
 def dr_modifiers(who: Character, base: int, on_sheet: list[tuple[str, int]]) -> list[Modifier]:
     """The sheet's modifiers to a DR. A hemorrhage raises the base, and nothing on the sheet gets under it."""
-    modifiers = [Modifier(to="dr", value=value, source=source) for source, value in on_sheet if value]
+    modifiers = [_to_dr(source, value) for source, value in on_sheet if value]
     if floor := _HEMORRHAGE_FLOORS.get(who.hemorrhage):
         added = sum(value for _, value in on_sheet)
         if raised := max(floor, max(floor, base) + added) - base - added:
@@ -145,16 +153,14 @@ def dr_modifiers(who: Character, base: int, on_sheet: list[tuple[str, int]]) -> 
     return modifiers
 
 
-def standing_modifiers(
-    scene: Scene, who: Character, in_force: list[Source], tags: frozenset[str]
-) -> list[Modifier]:
+def standing_modifiers(scene: Scene, who: Character, tags: frozenset[str]) -> list[Modifier]:
     """What a normal test with these tags would meet now, leaving out whatever needs a die or an opt-in."""
     fixed = [
         (bonus, dice.total((), who.abilities))
-        for bonus in bonuses(scene, who, in_force, tags)
+        for bonus in bonuses(scene, who, tags)
         if not (dice := parse(bonus.amount)).sides
     ]
-    on_sheet = burdens(scene.rules, who, in_force, tags)
+    on_sheet = burdens(who, outfit_of(scene.rules, who), tags)
     on_sheet += [(bonus.source.name, value) for bonus, value in fixed if bonus.modifier.to == "dr"]
     on_roll = [
         Modifier(to="roll", value=v, source=b.source.name) for b, v in fixed if b.modifier.to == "roll"
@@ -164,8 +170,8 @@ def standing_modifiers(
 
 def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLAIN) -> Result:
     rules = scene.rules
-    in_force = [*sources(rules, who), *attempt.borrowed]
-    found = bonuses(scene, who, in_force, trial.tags, attempt.opt_ins, trial.weapon)
+    on_sheet = burdens(who, outfit_of(rules, who), trial.tags)
+    found = bonuses(scene, who, trial.tags, attempt.opt_ins, trial.weapon, attempt.borrowed)
     found = [bonus for bonus in found if bonus.modifier.to in ("dr", "roll", "success")]
     lowering = [_lower(scene, who, "lower")] if attempt.omen and pool_for(rules, who, "lower") else []
     face = scene.roll("test", "d20", who)
@@ -174,9 +180,10 @@ def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLA
     modifiers: list[Modifier] = []
     if trial.weapon and (weapon := item_of(rules, trial.weapon)).attack_dr:
         modifiers.append(Modifier(to="dr", value=weapon.attack_dr, source=weapon.name or ""))
-    on_sheet = burdens(rules, who, in_force, trial.tags)
     on_roll: list[Modifier] = []
+    assured = False
     for bonus in found:
+        assured = assured or bonus.modifier.to == "success"
         value = scene.roll("bonus", bonus.amount, who)
         if bonus.modifier.to == "dr":
             on_sheet.append((bonus.source.name, value))
@@ -185,10 +192,11 @@ def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLA
     modifiers += dr_modifiers(who, base + (modifiers[0].value if modifiers else 0), on_sheet)
     modifiers += [*on_roll, *lowering]
     modifiers += [Modifier(to=each.to, value=each.value, source=each.source) for each in attempt.one_offs]
-    dr = base + sum([modifier.value for modifier in modifiers if modifier.to == "dr"])
     ability = who.abilities.get(trial.ability or "", 0)
-    added = ability + sum([modifier.value for modifier in modifiers if modifier.to == "roll"])
-    assured = any(bonus.modifier.to == "success" for bonus in found)
+    sums = {"dr": base, "roll": ability}
+    for modifier in modifiers:
+        sums[modifier.to] += modifier.value
+    dr, added = sums["dr"], sums["roll"]
 
     result = _judge(face, face + added >= dr, assured)
     if result in ("failure", "fumble") and who.pools:
@@ -277,7 +285,7 @@ def ability_test(scene: Scene, command: AbilityTest) -> None:
 
 def roll_bonuses(scene: Scene, who: Character, tag: str) -> list[Modifier]:
     """What a character adds to a roll that is not a test, such as initiative."""
-    found = bonuses(scene, who, sources(scene.rules, who), frozenset({tag}))
+    found = bonuses(scene, who, frozenset({tag}))
     found = [bonus for bonus in found if bonus.modifier.to == "roll"]
     return [
         Modifier(to="roll", value=scene.roll("bonus", b.amount, who), source=b.source.name) for b in found

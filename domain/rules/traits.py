@@ -13,6 +13,7 @@ from ..scene import Scene
 
 BASE_CAPACITY = 8
 _REMEMBERED = 1000
+_HINDRANCE_BY_TIER = {"defense": (0, 0, 2, 2), "agility": (0, 0, 2, 4)}
 
 
 class Source(NamedTuple):
@@ -60,17 +61,64 @@ def stat_line(rules: Ruleset, who: Character) -> Creature | None:
     )
 
 
-def sources(rules: Ruleset, who: Character) -> list[Source]:
-    """All that is in force on a character, in the order in which its triggers run. Do not change the list."""
+class Outfit:
+    """What follows from a character's nature, features, gear and effects, until one of them changes."""
+
+    __slots__ = (
+        "basis",
+        "capacity",
+        "flags",
+        "hindrances",
+        "load",
+        "modifying",
+        "moments",
+        "sources",
+        "worn",
+    )
+
+    def __init__(self, rules: Ruleset, who: Character, basis: object) -> None:
+        self.basis = basis
+        self.sources = sources = _gather(rules, who)
+        self.modifying = [source for source in sources if source.traits.modifiers]
+        self.flags = {flag: source.name for source in reversed(sources) for flag in source.traits.flags}
+        self.moments = {trigger.when for source in sources for trigger in source.traits.triggers}
+        self.capacity = [
+            (source.name, int(modifier.value))
+            for source in self.modifying
+            for modifier in source.traits.modifiers
+            if modifier.to == "capacity"
+        ]
+        self.load = 0
+        self.worn: dict[str, list[tuple[Copy, Item]]] = {}
+        for copy in who.inventory:
+            item = item_of(rules, copy)
+            self.load += item.load
+            if copy.equipped and not copy.broken:
+                self.worn.setdefault(item.type, []).append((copy, item))
+        self.hindrances: dict[str, list[tuple[str, int]]] = {"defense": [], "agility": []}
+        for source in sources:
+            if source.copy:
+                item = item_of(rules, source.copy)
+                for test, own in (("defense", item.defense_dr), ("agility", item.agility_dr)):
+                    if value := _HINDRANCE_BY_TIER[test][item.tier] if own is None else own:
+                        self.hindrances[test].append((source.name, value))
+
+
+def outfit_of(rules: Ruleset, who: Character) -> Outfit:
     nature = who.kind, who.class_id, who.class_definition, who.template, who.template_definition
     basis = nature, who.features, who.inventory, who.effects
-    known = rules.in_force.get(who.id)
-    if known is None or known[0] != basis:
-        if len(rules.in_force) > _REMEMBERED:
-            rules.in_force.clear()
-        known = basis, _gather(rules, who)
-    rules.in_force[who.id] = basis, known[1]  # a reloaded sheet is then compared in depth only once
-    return known[1]
+    known: Outfit | None = rules.outfits.get(who.id)
+    if known is None or known.basis != basis:
+        if len(rules.outfits) > _REMEMBERED:
+            rules.outfits.clear()
+        known = rules.outfits[who.id] = Outfit(rules, who, basis)
+    known.basis = basis  # a reloaded sheet is then compared in depth only once
+    return known
+
+
+def sources(rules: Ruleset, who: Character) -> list[Source]:
+    """All that is in force on a character, in the order in which its triggers run. Do not change the list."""
+    return outfit_of(rules, who).sources
 
 
 def _gather(rules: Ruleset, who: Character) -> list[Source]:
@@ -95,17 +143,12 @@ def _gather(rules: Ruleset, who: Character) -> list[Source]:
 
 def flagged(rules: Ruleset, who: Character, flag: Flag) -> str | None:
     """The name of whatever switches a rule on for this character."""
-    for source in sources(rules, who):
-        if flag in source.traits.flags:
-            return source.name
-    return None
+    return outfit_of(rules, who).flags.get(flag)
 
 
 def worn(rules: Ruleset, who: Character, type: str) -> Iterator[tuple[Copy, Item]]:
     """The equipped, unbroken items of a type."""
-    for copy in who.inventory:
-        if copy.equipped and not copy.broken and (item := item_of(rules, copy)).type == type:
-            yield copy, item
+    return iter(outfit_of(rules, who).worn.get(type, ()))
 
 
 def armor_die(copy: Copy, armor: Item) -> str | None:
@@ -118,39 +161,21 @@ def temporary_hp(rules: Ruleset, who: Character) -> list[Applied]:
     return [held for held in who.effects if held.amount and "temporary-hp" in effect_of(rules, held).flags]
 
 
-def load(rules: Ruleset, who: Character) -> int:
-    return who.extra_load + sum([item_of(rules, copy).load for copy in who.inventory])
+def load(who: Character, outfit: Outfit) -> int:
+    return who.extra_load + outfit.load
 
 
-def capacity_bonuses(in_force: list[Source]) -> list[tuple[str, int]]:
-    return [
-        (source.name, int(modifier.value))
-        for source in in_force
-        for modifier in source.traits.modifiers
-        if modifier.to == "capacity"
-    ]
+def capacity(who: Character, outfit: Outfit) -> int:
+    added = sum(value for _, value in outfit.capacity) if outfit.capacity else 0
+    return BASE_CAPACITY + who.abilities.get("strength", 0) + added
 
 
-def capacity(who: Character, in_force: list[Source]) -> int:
-    return BASE_CAPACITY + who.abilities.get("strength", 0) + sum([n for _, n in capacity_bonuses(in_force)])
-
-
-def burdens(
-    rules: Ruleset, who: Character, in_force: list[Source], tags: Collection[str]
-) -> list[tuple[str, int]]:
+def burdens(who: Character, outfit: Outfit, tags: Collection[str]) -> list[tuple[str, int]]:
     """What load and equipped gear add to a DR, by name."""
-    defense, agility = "defense" in tags, "agility" in tags
-    found: list[tuple[str, int]] = []
-    if (defense or agility or "strength" in tags) and load(rules, who) > capacity(who, in_force):
-        found.append(("Encumbered", 2))
-    if defense or agility:
-        for source in in_force:
-            if source.copy:
-                item = item_of(rules, source.copy)
-                own = item.defense_dr if defense else item.agility_dr
-                by_tier = ((0, 0, 2, 2) if defense else (0, 0, 2, 4))[item.tier]
-                if value := by_tier if own is None else own:
-                    found.append((source.name, value))
+    nimble = "defense" if "defense" in tags else "agility" if "agility" in tags else None
+    found = [*outfit.hindrances[nimble]] if nimble else []
+    if (nimble or "strength" in tags) and load(who, outfit) > capacity(who, outfit):
+        found.insert(0, ("Encumbered", 2))
     return found
 
 
@@ -164,10 +189,11 @@ def has_companion_up(scene: Scene, who: Character, companion: str | None) -> boo
 
 def auras(scene: Scene, who: Character) -> dict[str, Source]:
     """The companions' auras that reach a character now, by companion."""
-    rules, roster, combat = scene.rules, scene.campaign.roster, scene.campaign.combat
+    rules, combat = scene.rules, scene.world.campaign.combat
     if combat is None or combat.round > rules.aura_rounds or who.kind == "creature":
         return {}
     found: dict[str, Source] = {}
+    roster = scene.campaign.roster
     for id, member in roster.items():
         kind = member.companion or ""
         if (aura := rules.auras.get(kind)) is None or combat.round > aura.rounds:
@@ -188,17 +214,17 @@ def aims_at(modifier: Modifier, tags: frozenset[str]) -> bool:
 def bonuses(
     scene: Scene,
     who: Character,
-    in_force: list[Source],
     tags: frozenset[str],
     opt_ins: Collection[str] = (),
     weapon: Copy | None = None,
+    borrowed: tuple[Source, ...] = (),
 ) -> list[Bonus]:
     """The modifiers that reach a roll. In an attack, only the weapon that makes it counts."""
     reaching = auras(scene, who)
     found: list[Bonus] = []
     counted: set[str] = set()
-    for source in (*in_force, *reaching.values()):
-        if not source.traits.modifiers or source.companion in reaching:
+    for source in (*outfit_of(scene.rules, who).modifying, *borrowed, *reaching.values()):
+        if source.companion in reaching:
             continue
         if (held := source.held) and not held.definition and not effect_of(scene.rules, held).stacks:
             if held.effect in counted:

@@ -5,7 +5,7 @@ from typing import Any
 from ..character import Character, Copy
 from ..pack.steps import Moment
 from ..scene import Scene
-from .traits import Source, sources
+from .traits import Source, outfit_of
 
 _DEEPEST = 4
 _MOST_CHAINED = 50
@@ -14,7 +14,9 @@ _ATTACK_MOMENTS = ("hit", "attack", "dealt")
 
 def fire(scene: Scene, who: Character, moment: Moment, weapon: Copy | None = None, **context: Any) -> None:
     """Run a character's triggers for a moment. Of their weapons, only the one that attacked takes part."""
-    for source in sources(scene.rules, who):
+    if moment not in (outfit := outfit_of(scene.rules, who)).moments:
+        return
+    for source in outfit.sources:
         if not source.traits.triggers:
             continue
         idle = source.weapon and source.copy and source.copy.id != (weapon and weapon.id)

@@ -59,3 +59,10 @@ def test_a_mistake_is_named(game, command, message, hint):
         game.do(command)
     copy = pickle.loads(pickle.dumps(refusal.value))
     assert copy.to_dict() == {"ok": False, "error": {"code": "invalid", "message": message, "hint": hint}}
+
+
+def test_an_id_means_its_character_even_when_another_has_taken_the_name(game):
+    add(game)
+    game.do({"action": "retire", "character": "vatan"})
+    add(game)
+    assert (game.sheet("vatan").id, game.sheet("Vatan").id) == ("vatan", "vatan-2")
