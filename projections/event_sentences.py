@@ -50,7 +50,14 @@ def _created(event: lives.CharacterCreated) -> str:
 
 def _damaged(event: wounds.DamageTaken) -> str:
     reduced = f" [{event.damage}, {reductions(event)}]" if reductions(event) else ""
-    return f"loses {event.lost or 'no'} HP to {event.cause}{reduced}"
+    cause = "" if event.cause == "wounds" else f" to {event.cause}"
+    return f"loses {event.lost or 'no'} HP{cause}{reduced}"
+
+
+def _healed(event: wounds.Healed) -> str:
+    if not event.gained:
+        return "is at full HP already"
+    return f"heals {event.gained} HP" + (f" of {event.amount}" if event.gained < event.amount else "")
 
 
 def stack(name: str, quantity: int | None) -> str:
@@ -62,7 +69,7 @@ def _lost(event: gear.ItemLost) -> str:
         "lost": "loses",
         "given": "hands over",
         "sold": "sells",
-        "used": "uses up",
+        "used": "uses up 1" if event.quantity == 1 else "uses up",
         "expired": "no longer has",
     }
     return f"{verb[event.reason]} {stack(event.name, event.quantity)}"
@@ -116,7 +123,7 @@ PREDICATES: dict[str, Callable[[Any], str]] = {
     "SheetEdited": _edited,
     "SheetCorrected": lambda e: f"is corrected: {listed(map(spoken, e.changes)) or 'no visible change'}",
     "DamageTaken": _damaged,
-    "Healed": lambda e: f"heals {e.gained} HP" + (f" of {e.amount}" if e.gained < e.amount else ""),
+    "Healed": _healed,
     "BrokenRollOwed": lambda e: "must roll broken",
     "BrokenRolled": lambda e: f"rolls {e.result} on the broken table",
     "Maimed": lambda e: f"loses {'an' if e.injury[0] in 'aeiou' else 'a'} {e.injury}",
@@ -138,7 +145,7 @@ PREDICATES: dict[str, Callable[[Any], str]] = {
     "PoolRenewed": lambda e: f"has {spoken(e.pool)} {e.total}",
     "PoolChanged": _pool_change,
     "PoolRemoved": lambda e: f"no longer has {spoken(e.pool)}",
-    "CounterChanged": lambda e: f"has {e.name} {signed(e.change)}",
+    "CounterChanged": lambda e: f"{'gains' if e.change > 0 else 'loses'} {abs(e.change)} {e.name}",
     "UseCounted": lambda e: (
         f"has {counted(e.of - e.used, 'use')} left {'today' if e.per == 'day' else 'this fight'}"
     ),

@@ -3,23 +3,25 @@
 It is told from the ruling alone, and from whatever is left of one that was censored for a player.
 """
 
+import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from ..domain.dice.roll import Roll
 from ..domain.events.base import Event
-from ..domain.events.gear import ArmorTierLost, ItemGained
+from ..domain.events.gear import ItemGained, ItemLost, SilverGained, SilverLost
 from ..domain.events.lives import CharacterCreated
 from ..domain.events.time import TimePassed
-from ..domain.events.wounds import DamageTaken, Healed
+from ..domain.events.wounds import DamageTaken
 from ..domain.names import listed
 from ..domain.ruling import Ruling, Test
 from ..domain.world import subject
+from .consequences import consequences, hp_steps
 from .event_sentences import PREDICATES, counted, figure, reductions, signed, span, spoken, stack, tell_event
 
 __all__ = ["tell", "tell_event"]
 
+_Told = TypeVar("_Told", bound=Event)
 _BOOKKEEPING = frozenset(
     {
         "RosterJoined",
@@ -35,10 +37,18 @@ _BOOKKEEPING = frozenset(
 _TOLD_ELSEWHERE = frozenset(
     {"name", "weapon", "damage", "multiplier", "maximum", "damage_modifiers", "modifiers", "total", "lookups"}
     | {"unit", "hours", "injury", "rounds", "restored", "healing", "quantity", "left_out", "no_healing"}
+    | {"says", "no_room", "seconds_left"}
 )
-_SHARED_VERBS = ("has", "gains", "loses")  # said once for clauses in a row
 _DAWNS_IN_FULL = 2
-_MOST_TOLD = 60
+_ON_TARGET = re.compile(r"\[([^][]*)\$target\]")
+# All that a player is told of these, when they are done to a creature.
+_ON_A_CREATURE = {
+    "take-damage": "{} is hit.",
+    "heal": "{} is healed.",
+    "edit": "{} is edited by the GM.",
+    "apply": "{} is put under an effect.",
+    "dispel": "An effect on {} ends.",
+}
 
 
 def tell(ruling: Ruling) -> str:
@@ -53,7 +63,8 @@ def _sum(test: Test, rerolled: Roll | None) -> str:
     terms = [test.bonus, *(each.value for each in test.modifiers if each.to == "roll" and each.value)]
     added = " ".join(f"{signed(term)[0]} {abs(term)}" for term in terms)
     face = f"{rerolled.total}, rerolled {test.face}" if rerolled else test.face
-    return f"d20 {face} {added} = {figure(test.total)} against DR {figure(test.dr)}, a {test.result}"
+    anyway = " all the same" if test.result == "success" and (test.total < test.dr or test.face == 1) else ""
+    return f"d20 {face} {added} = {figure(test.total)} against DR {figure(test.dr)}, a {test.result}{anyway}"
 
 
 class _Telling:
@@ -77,35 +88,45 @@ class _Telling:
         return found
 
     def text(self) -> str:
-        sentences = [*self.opening(), *self.findings(), *self.consequences()]
-        subject_name = f"{self.name(self.actor)}: " if self.actor else ""
-        return " ".join(sentences) or f"{subject_name}{spoken(self.action).capitalize()}, with no effect."
+        sentences = [*self.opening(), *self.findings()]
+        if told := " ".join((*sentences, *consequences(self.ruling, self.events))):
+            return told
+        who, action = self.name(self.actor), spoken(self.action)
+        if self.actor in self.ruling.creatures:  # what it did may be hidden, so nothing is claimed of that
+            return _ON_A_CREATURE.get(self.action, "{}: {}.").format(who, action)
+        return (
+            f"{who}: {action}, with no effect." if self.actor else f"{action.capitalize()}, with no effect."
+        )
 
     def opening(self) -> Iterator[str]:
-        tests = list(self.ruling.tests)
+        tests = list(self.sums())
         if special := _OPENINGS.get(self.action):
             yield from filter(None, [special(self)])
         elif deed := self.deed():
-            own = tests.pop(0) if tests and tests[0].character == self.actor else None
-            if own:
-                yield f"{deed}: {_sum(own, self.first_d20(own))}."
+            if tests and tests[0][0].character == self.actor:
+                yield f"{deed}: {tests.pop(0)[1]}."
             else:
                 yield (
                     f"{deed}: {spoken(self.ruling.result)}."
                     if self.ruling.result and not tests
                     else f"{deed}."
                 )
-        for test in tests:
-            tested = f"tests {test.ability.capitalize()}" if test.ability else "resists"
-            yield f"{self.name(test.character)} {tested}: {_sum(test, self.first_d20(test))}."
         if blow := self.blow():
             yield blow
+        for test, arithmetic in tests:
+            tested = f"tests {test.ability.capitalize()}" if test.ability else "resists"
+            yield f"{self.name(test.character)} {tested}: {arithmetic}."
 
-    def first_d20(self, test: Test) -> Roll | None:
-        """The d20 that was rolled again, if one was."""
-        own = [roll for roll in self.ruling.rolls if roll.character == test.character]
-        again = any(roll.name == "reroll" and roll.replaces in (None, "test") for roll in own)
-        return next((roll for roll in own if roll.name == "test"), None) if again else None
+    def sums(self) -> Iterator[tuple[Test, str]]:
+        """Each test with its arithmetic. A character's tests and their first d20s come in the same order."""
+        firsts = [roll for roll in self.ruling.rolls if roll.name == "test" and not roll.replaces]
+        after = dict(zip(map(id, self.ruling.rolls), self.ruling.rolls[1:], strict=False))
+        for test in self.ruling.tests:
+            first = next((roll for roll in firsts if roll.character == test.character), None)
+            firsts = [roll for roll in firsts if roll is not first]
+            following = after.get(id(first))
+            again = first and (first.total != test.face or (following and following.name == "reroll"))
+            yield test, _sum(test, first if again else None)
 
     def deed(self) -> str | None:
         command, who, thing = self.command, self.name(self.actor), self.data.get("name")
@@ -114,7 +135,7 @@ class _Telling:
         on = f" on {whom}" if whom else ""
         match self.action:
             case "test":
-                return f"{who} tests {str(command.get('ability', 'an ability')).capitalize()}"
+                return f"{who} tests {command.get('ability', '').capitalize() or 'an ability'}"
             case "attack":
                 weapon = f" with {self.data['weapon']}" if "weapon" in self.data else ""
                 return f"{who} attacks{f' {whom}' if whom else ''}{weapon}"
@@ -125,15 +146,15 @@ class _Telling:
             case "use-power":
                 return f"{who} reads {thing or 'a scroll'}{on}"
             case "treat":
-                return f"{who} treats {whom or 'their own wounds'}"
+                return f"{who} treats {whom or 'their own wounds'}{f' with {thing}' if thing else ''}"
             case "rest":
                 return f"{who} {'sleeps' if command.get('length') == 'long' else 'rests'}"
             case "dismiss":
                 return f"{who} passes up {spoken(command.get('follow_up', 'a follow-up'))}"
             case "get-better":
                 return f"{who} gets better"
-            case "buy":
-                return f"{who} buys {thing}" if thing else None
+            case _ if says := self.data.get("says"):
+                return f"{who} {_ON_TARGET.sub(lambda part: part[1] + whom if whom else '', says)}"
             case _:
                 return f"{who} uses {thing}{on}" if thing else None
 
@@ -154,7 +175,11 @@ class _Telling:
                 f"{signed(each['value'])} ({each['source']})"
                 for each in self.data.get("damage_modifiers", ())
             ]
-            steps += [f"×{self.data['multiplier']}"] if "multiplier" in self.data else []
+            if "multiplier" in self.data:
+                steps = [
+                    f"({' '.join(steps)})" if len(steps) > 1 else steps[0],
+                    f"×{self.data['multiplier']}",
+                ]
             steps += [f"ward −{roll.total}" for roll in self.rolls("ward")]
         total = self.data["damage"]
         sum_up = " ".join(steps) + (f" = {total}" if len(steps) > 1 else "") if steps else f"{total} damage"
@@ -165,14 +190,9 @@ class _Telling:
         self.events.remove(landed)
         named = landed.character != self.actor or self.action != "defend"
         victim = f"{self.name(landed.character)} " if named else ""
-        loss = f"loses {landed.lost or 'no'} HP{self.hp_change(landed.character)}"
+        cause = f" to {landed.cause}" if landed.cause == self.command.get("cause") else ""
+        loss = f"loses {landed.lost or 'no'} HP{cause}{hp_steps(self.ruling).get(id(landed), '')}"
         return f"{', '.join(filter(None, (sum_up, reductions(landed))))}: {victim}{loss}."
-
-    def hp_change(self, id: str) -> str:
-        """Before and after, told once, with the last change to that character's HP."""
-        more = any(isinstance(e, DamageTaken | Healed) and e.character == id for e in self.events)
-        change = None if more else self.ruling.hp.get(id)
-        return f" ({figure(change[0])} → {figure(change[1])})" if change else ""
 
     def findings(self) -> Iterator[str]:
         """What the rules reported, and left to the table."""
@@ -193,6 +213,8 @@ class _Telling:
                 yield f"{lookup['name']}: {lookup['number']}{then}{words}."
         if data.get("left_out"):
             yield f"It does not reach {listed(map(self.name, data['left_out']))}."
+        if data.get("no_room"):
+            yield f"No more effects fit on {listed(map(self.name, data['no_room']))}, so one was not applied."
         if "no_healing" in data:
             yield f"Nothing heals: {data['no_healing']}."
 
@@ -203,38 +225,7 @@ class _Telling:
             return f"{spoken(key)}: {value}"
         dice = "".join(f"{roll.expression} " for roll in self.rolls(key)[:1] if roll.total == value)
         number = counted(value, self.data["unit"]) if key == "duration" and "unit" in self.data else value
-        return f"{spoken(key)} {dice}{number}"
-
-    def consequences(self) -> Iterator[str]:
-        """The events, with those in a row on one character joined into one sentence."""
-        untold = len(self.events) - _MOST_TOLD
-        for id, run in groupby(self.events[:_MOST_TOLD], subject):
-            clauses: list[str] = []
-            for event in run:
-                self.events.remove(event)
-                if predicate := PREDICATES.get(vars(event)["type"]):
-                    changed_hp = isinstance(event, DamageTaken | Healed)
-                    clauses.append(predicate(event) + (self.hp_change(id or "") if changed_hp else ""))
-                    continue
-                yield from self.sentence(id, clauses)
-                own_armor = isinstance(event, ArmorTierLost) and event.item and id == self.actor
-                told = tell_event(event, self.ruling.cast)
-                yield told.removeprefix(f"{self.name(id)}'s ") if own_armor else told
-            yield from self.sentence(id, clauses)
-        if untold > 0:
-            yield f"And {counted(untold, 'more event')}."
-
-    def sentence(self, id: str | None, clauses: list[str]) -> Iterator[str]:
-        if clauses:
-            merged: list[str] = []
-            for verb, alike in groupby(clauses, lambda clause: clause.partition(" ")[0]):
-                run = list(alike)
-                objects = listed(clause.partition(" ")[2] for clause in run)
-                merged += [f"{verb} {objects}"] if verb in _SHARED_VERBS else run
-            crowded = len(merged) > 1 and any(" and " in clause for clause in merged)
-            told = f"{', '.join(merged[:-1])}, and {merged[-1]}" if crowded else listed(merged)
-            yield f"{self.name(id)} {told}."
-            clauses.clear()
+        return f"{spoken(key).replace(' dr', ' DR') if key.endswith('_dr') else spoken(key)} {dice}{number}"
 
     def roll(self) -> str:
         who = f"{self.name(self.actor)} rolls" if self.actor else "Rolled"
@@ -269,7 +260,32 @@ class _Telling:
                 e for at, e in enumerate(self.events) if at >= last or vars(e)["type"] not in daily
             ]
         seconds = sum(event.seconds for event in self.ruling.events if isinstance(event, TimePassed))
+        if left := self.data.get("seconds_left"):
+            moved = f"The clock moves only {span(seconds)}, and stops {span(left)} short"
+            return f"{moved}: too much happened for one entry."
         return f"The clock moves {span(seconds)}." if self.action == "advance" else ""
+
+    def taken(self, kind: type[_Told]) -> list[_Told]:
+        """The events of a kind, which are then left out of the consequences."""
+        found = [event for event in self.events if isinstance(event, kind)]
+        self.events = [event for event in self.events if not isinstance(event, kind)]
+        return found
+
+    def bought(self) -> str:
+        wares = [stack(e.item.name, e.item.quantity) for e in self.taken(ItemGained)]
+        if not (wares := wares or [self.data.get("name", "")])[0]:
+            return ""
+        price = sum(event.amount for event in self.taken(SilverLost))
+        several = stack(wares[0], len(wares))  # things with charges come as an entry each
+        return f"{self.name(self.actor)} buys {several} for {f'{price} silver' if price else 'nothing'}."
+
+    def gave(self) -> str:
+        """Either side may be a creature, whose half a player is not told."""
+        handed = [stack(event.name, event.quantity) for event in self.taken(ItemLost)]
+        things = [stack(e.item.name, e.item.quantity) for e in self.taken(ItemGained)] or handed
+        things += [f"{e.amount} silver" for e in (*self.taken(SilverLost), *self.taken(SilverGained))][:1]
+        target = self.name(self.command.get("target"))
+        return f"{self.name(self.actor)} gives {listed(things)} to {target}." if things else ""
 
     def newcomers(self) -> str:
         """Each new sheet in one sentence, instead of one for everything on it."""
@@ -293,6 +309,8 @@ _OPENINGS: dict[str, Callable[[Any], str]] = {
     "roll": _Telling.roll,
     "broken": _Telling.broken,
     "note": _Telling.note,
+    "buy": _Telling.bought,
+    "give": _Telling.gave,
     **dict.fromkeys(("morale", "reaction", "initiative", "side-initiative"), _Telling.checked),
     **dict.fromkeys(("advance", "new-day"), _Telling.waited),
     **dict.fromkeys(

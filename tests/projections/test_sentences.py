@@ -35,3 +35,72 @@ def test_a_long_wait_tells_only_its_last_morning():
     table = Table().add("Vatan")
     outcome = table.do("advance", None, [1, 1] * 29 + [2, 3], days=30)
     assert outcome.text == "The clock moves 30 days. Day 31 dawns. Vatan has omens 2 and powers 3."
+
+
+def told_to_players(table):
+    return list(table.game.remote(player=True).entries(table.game.head))[-1].text
+
+
+def test_a_player_is_never_told_that_something_hidden_had_no_effect():
+    table = Table().foe()
+    for action, parameters, told in [
+        ("take-damage", {"amount": 3}, "Ogre is hit."),
+        ("heal", {"amount": 1}, "Ogre is healed."),
+        ("edit", {"set": {"silver": 7}}, "Ogre is edited by the GM."),
+        ("gain", {"item": "rope"}, "Ogre: gain."),
+        ("test", {"ability": "agility", "dice": [15]}, "Ogre tests an ability: success."),
+    ]:
+        table.do(action, "ogre", **parameters)
+        assert told_to_players(table) == told
+
+
+def test_each_change_of_hp_has_its_own_before_and_after():
+    table = Table().add("Rex", items=["snake-skin-dagger"]).foe()
+    assert "Ogre loses 1 HP (30 → 29)." in table.do("attack", "rex", [15, 1], target="ogre").text
+    table.do("apply", "rex", effect="infection")
+    assert table.do("advance", None, [1, 1, 2] * 2, days=2).text == (
+        "The clock moves 2 days. Day 2 dawns. Rex has omens 1 and powers 1, and loses 2 HP to infection "
+        "(10 → 8). Day 3 dawns. Rex has omens 1 and powers 1, and loses 2 HP to infection (8 → 6)."
+    )
+
+
+def test_a_doubled_sum_is_in_brackets():
+    table = Table().add("Vatan", items=["sword"])
+    table.do("apply", "vatan", effect="grace", amount=4)
+    assert (
+        "(d6 2 +4 (Grace for a Sinner)) ×2 = 12" in table.do("attack", "vatan", [20, 2], grace="damage").text
+    )
+
+
+def test_a_success_that_the_numbers_do_not_give_says_so():
+    table = Table().add("Vatan")
+    table.do("apply", "vatan", effect="horn")
+    assert (
+        "= 3 against DR 12, a success all the same." in table.do("test", "vatan", [3], ability="agility").text
+    )
+
+
+def test_a_timer_is_told_where_it_ends_up():
+    table = Table().add("Vatan")
+    table.do("apply", "vatan", effect="daemon", duration="4 rounds")
+    assert table.do("advance", None, [1, 2], rounds=2).text == (
+        "The clock moves 2 rounds. Vatan loses 1 HP to Daemon of Capillaries (10 → 9), has 2 rounds of "
+        "Daemon of Capillaries left and loses 2 HP to Daemon of Capillaries (9 → 7)."
+    )
+
+
+def test_trade_and_gifts_take_one_sentence():
+    table = Table().add("Vatan", silver=50, items=["rope"]).add("Urm")
+    assert table.do("buy", "vatan", item="arrows").text == "Vatan buys Arrows ×20 for 10 silver."
+    chests = table.do("buy", "vatan", item="medicine-chest", quantity=2)
+    assert chests.text == "Vatan buys Medicine chest ×2 for 30 silver."
+    assert table.do("give", "vatan", target="urm", all=True).text == (
+        "Vatan gives Rope, Arrows ×20, Medicine chest, Medicine chest and 10 silver to Urm."
+    )
+
+
+def test_a_crowd_shares_a_sentence():
+    table = Table().add("Agnes", "heretical-priest", "blasphemous-nechrubel-bible").add("Urm").add("Vatan")
+    assert (
+        "Each of Agnes, Urm and Vatan gets Blessing until dawn." in table.do("read-bible", "agnes", [2]).text
+    )
