@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..domain.commands import Action, Later
 from ..domain.errors import Refused
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from .formats import Exported
 
 MAX_BATCH = 100_000
+Rendered = TypeVar("Rendered")
 
 
 @dataclass(frozen=True)
@@ -89,13 +90,23 @@ class Game:
 
     def do_all(self, commands: Iterable[Sent]) -> list[Outcome | Refused]:
         """Carry out commands in one transaction. A refusal stands in its place and takes back nothing."""
+        return self.do_all_as(commands, lambda outcome: outcome)
+
+    def do_all_as(
+        self, commands: Iterable[Sent], render: Callable[[Outcome], Rendered]
+    ) -> list[Rendered | Refused]:
+        """As `do_all`, keeping only a rendering of each outcome, such as its JSON. That saves time and memory.
+
+        `render` runs before the commit, and again if that is retried, so it must only compute.
+        """
         batch = list(islice(commands, MAX_BATCH + 1))
         if len(batch) > MAX_BATCH:
             raise Refused("too-large", f"A batch may have {MAX_BATCH:,} commands at most.")
-        return self._runner.run_all(batch, self._caller, self._reply)
 
-    def _reply(self, result: Draft | Refused) -> Outcome | Refused:
-        return self._explained(result) if isinstance(result, Refused) else self._outcome(result)
+        def reply(result: Draft | Refused) -> Rendered | Refused:
+            return self._explained(result) if isinstance(result, Refused) else render(self._outcome(result))
+
+        return self._runner.run_all(batch, self._caller, reply)
 
     def _outcome(self, draft: Draft) -> Outcome:
         return replies.outcome_of(self._runner.journal, draft, player=self._caller.player)

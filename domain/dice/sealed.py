@@ -27,10 +27,11 @@ def sealed_faces(
     number, so no face of an allowed die is likelier than another by as much as one part in 2**236.
     """
     label = f"{entry}\n{previous}\n{action}\n{character or ''}\n{name}"
-    return tuple(
-        int.from_bytes(hmac.digest(seed, f"{label}\n{size}\n{at}\n{nonce}".encode(), "sha256")) % size + 1
-        for at, size in enumerate(sides, position)
-    )
+    faces: list[int] = []
+    for size in sides:
+        digest = hmac.digest(seed, f"{label}\n{size}\n{position + len(faces)}\n{nonce}".encode(), "sha256")
+        faces.append(int.from_bytes(digest) % size + 1)
+    return tuple(faces)
 
 
 def draw_nonce(nonce: str | None, salt: str | None, hidden: bool) -> str:

@@ -4,10 +4,12 @@ It works from the state it last saw and lets the commit find out whether another
 Nothing derived from a die leaves here before its entry is stored.
 """
 
+import gc
 import random
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from ..errors import Refused
@@ -34,6 +36,18 @@ def retrying(attempt: Callable[[], Reply]) -> Reply:
                 raise Refused("conflict", "Other writers kept getting there first.", "Try again.") from None
             time.sleep(random.uniform(0, pause))
             pause = min(pause * 2, 0.02)
+
+
+@contextmanager
+def _collector_paused() -> Generator[None]:
+    """A batch's replies all stay alive, and searching them for garbage would take a quarter of its time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class Runner:
@@ -114,7 +128,7 @@ class Runner:
                     raise
             return replies
 
-        with self._lock:
+        with self._lock, _collector_paused():
             return retrying(attempt)
 
     def _store(self, moment: Moment, sent: Sent, caller: Caller, append: Callable[[Draft], None]) -> Draft:

@@ -115,7 +115,7 @@ class Store(ABC):
         return rows[0] if rows else None
 
     def pages(
-        self, table: str, stream: str, *, gt: int = -1, lte: int | None = None, size: int = 1000
+        self, table: str, stream: str, *, gt: int = -1, lte: int | None = None, size: int = 200
     ) -> Iterator[Sequence[Row]]:
         """A stream in order, in memory that does not grow with it."""
         while rows := self.read(table, stream, gt=gt, lte=lte, limit=size):

@@ -1,10 +1,13 @@
 """Timing that is fair on a noisy machine: rivals take turns, and each keeps its median round."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Mapping
 from statistics import median
 
+# An installed program has its bytecode cached, so a process that is timed must be allowed to cache it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 SCVM = (sys.executable, "-c", "from scvmledger.tools.cli import main; main()")
 
 

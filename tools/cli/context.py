@@ -36,9 +36,13 @@ def safe(text: object) -> str:
 
 
 def json_line(value: Any) -> bytes:
-    """Models and plain values as one line of UTF-8 JSON, whatever the terminal's encoding."""
-    text = _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", to_json(value).decode())
-    return f"{text}\n".encode()
+    """A model, a plain value or ready JSON as one line of UTF-8 JSON, whatever the terminal's encoding."""
+    line = value if isinstance(value, bytes) else to_json(value)
+    if (
+        b"\x7f" in line or b"\xc2" in line or b"\xe2\x80" in line or b"\xe2\x81" in line
+    ):  # how each of them starts
+        line = _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode()).encode()
+    return line + b"\n"
 
 
 def examples(*lines: str) -> str:

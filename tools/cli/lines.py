@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, BinaryIO, cast
 
 import click
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from ...domain.errors import Refused
 from ...projections.outcome import Outcome
@@ -19,7 +19,7 @@ BATCH = 10_000  # lines to a transaction
 
 Request = dict[str, Any]
 Line = tuple[int, Request | Refused]
-Reply = Outcome | dict[str, Any] | Refused
+Reply = Outcome | bytes | dict[str, Any] | Refused
 
 
 @click.command(
@@ -109,7 +109,7 @@ def _batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
 
 def _replies(game: Game, requests: list[Request | Refused], batch: bool) -> list[Reply]:
     commands = [each for each in requests if isinstance(each, dict) and not _is_query(each)]
-    outcomes = iter(game.do_all(commands)) if batch and commands else None
+    outcomes = iter(game.do_all_as(commands, to_json)) if batch and commands else None
 
     def reply(request: Request | Refused) -> Reply:
         if isinstance(request, Refused):

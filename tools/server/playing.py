@@ -4,6 +4,8 @@ from functools import cache
 from typing import Any
 
 from pydantic import Field
+from pydantic_core import to_json
+from starlette.responses import Response
 
 from ...domain.commands import OPTIONS, Action, Command
 from ...domain.errors import Refused
@@ -14,7 +16,7 @@ from ...projections.outcome import Outcome
 from .. import queries
 from .allowed import player_options, player_parameters
 from .problems import RefusedCommand
-from .routes import CAMPAIGN, ROUTES, SENDERS, Route, Visit, route
+from .routes import CAMPAIGN, JSON, ROUTES, SENDERS, Route, Visit, route
 from .seat import Seat
 from .tokens import Grant
 from .vetting import own_characters
@@ -81,13 +83,14 @@ def command(visit: Visit) -> Outcome:
 
 
 @route("POST", f"{CAMPAIGN}/batch", roles=SENDERS, body=Batch, reply=BatchReply, headers=(IDEMPOTENCY_KEY,))
-def batch(visit: Visit) -> dict[str, Any]:
+def batch(visit: Visit) -> Response:
     """Carry out commands in order. A refusal stands in its place and takes back nothing."""
     commands, most = visit.body().commands, visit.service.limits.batch
     if len(commands) > most:
         raise Refused("too-large", f"A batch may have {most:,} commands at most.", "Send several.")
     results = visit.seat.do_all(commands, _key(visit))
-    return {"results": [result.to_dict() if isinstance(result, Refused) else result for result in results]}
+    replies = (to_json(result.to_dict()) if isinstance(result, Refused) else result for result in results)
+    return Response(b'{"results":[%b]}' % b",".join(replies), media_type=JSON)
 
 
 def _sendable(seat: Seat) -> list[tuple[Action, frozenset[str] | None]]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, cast
 
+from pydantic_core import to_json
+
 from ...domain.errors import Refused
 from ...domain.ledger.runner import retrying
 from ...domain.ledger.store import Conflict
@@ -30,15 +32,15 @@ class Seat:
         except Refused as refusal:
             raise _in_the_senders_terms(refusal) from None
 
-    def do_all(self, batch: Sequence[Any], key: str | None = None) -> list[Outcome | Refused]:
-        """One transaction, but for a player, whose every command is judged on what the last one left."""
-        results: dict[int, Outcome | Refused] = {}
+    def do_all(self, batch: Sequence[Any], key: str | None = None) -> list[bytes | Refused]:
+        """Outcomes as JSON, in one transaction, but for a player: theirs are judged one after another."""
+        results: dict[int, bytes | Refused] = {}
         signed: dict[int, dict[str, Any]] = {}
         for place, sent in enumerate(batch):
             own_key = None if key is None or _key_in(sent) is not None else f"{_short(key)}#{place}"
             try:
                 if self.grant.limited:
-                    results[place] = self.do(sent, own_key)
+                    results[place] = to_json(self.do(sent, own_key))
                 else:
                     signed[place] = self._signed(sent, own_key)
             except Refused as refusal:
@@ -46,7 +48,8 @@ class Seat:
                     raise
                 results[place] = refusal
         if commands := list(signed.values()):
-            for place, result in zip(signed, self._sender(commands).do_all(commands), strict=True):
+            replies = self._sender(commands).do_all_as(commands, to_json)
+            for place, result in zip(signed, replies, strict=True):
                 results[place] = _in_the_senders_terms(result) if isinstance(result, Refused) else result
         return [results[place] for place in range(len(batch))]
 
