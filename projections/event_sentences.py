@@ -17,7 +17,7 @@ def signed(number: int) -> str:
 
 
 def figure(number: int) -> str:
-    return str(number).replace("-", "−")
+    return str(number) if number >= 0 else f"−{-number}"
 
 
 def counted(count: int, noun: str) -> str:

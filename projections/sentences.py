@@ -34,8 +34,9 @@ _BOOKKEEPING = frozenset(
         "BrokenRolled",
     }
 )
-_TOLD_ELSEWHERE = frozenset(
-    {"name", "weapon", "damage", "multiplier", "maximum", "damage_modifiers", "modifiers", "total", "lookups"}
+_TOLD_WITH_THE_BLOW = frozenset({"weapon", "damage", "multiplier", "maximum", "damage_modifiers"})
+_TOLD_ELSEWHERE = _TOLD_WITH_THE_BLOW | (
+    {"name", "modifiers", "total", "lookups"}
     | {"unit", "hours", "injury", "rounds", "restored", "healing", "quantity", "left_out", "no_healing"}
     | {"says", "no_room", "seconds_left"}
 )
@@ -59,9 +60,15 @@ def _dice(roll: Roll) -> str:
     return f"{roll.expression} {figure(roll.total)}"
 
 
+def _term(number: int) -> str:
+    return f"+ {number}" if number >= 0 else f"− {-number}"
+
+
 def _sum(test: Test, rerolled: Roll | None) -> str:
-    terms = [test.bonus, *(each.value for each in test.modifiers if each.to == "roll" and each.value)]
-    added = " ".join(f"{signed(term)[0]} {abs(term)}" for term in terms)
+    added = _term(test.bonus)
+    for each in test.modifiers:
+        if each.to == "roll" and each.value:
+            added += f" {_term(each.value)}"
     face = f"{rerolled.total}, rerolled {test.face}" if rerolled else test.face
     anyway = " all the same" if test.result == "success" and (test.total < test.dr or test.face == 1) else ""
     return f"d20 {face} {added} = {figure(test.total)} against DR {figure(test.dr)}, a {test.result}{anyway}"
@@ -88,8 +95,12 @@ class _Telling:
         return found
 
     def text(self) -> str:
-        sentences = [*self.opening(), *self.findings()]
-        if told := " ".join((*sentences, *consequences(self.ruling, self.events))):
+        sentences = list(self.opening())
+        if self.data and not self.data.keys() <= _TOLD_WITH_THE_BLOW:
+            sentences += self.findings()
+        if self.events:
+            sentences += consequences(self.ruling, self.events)
+        if told := " ".join(sentences):
             return told
         who, action = self.name(self.actor), spoken(self.action)
         if self.actor in self.ruling.creatures:  # what it did may be hidden, so nothing is claimed of that
@@ -119,19 +130,26 @@ class _Telling:
 
     def sums(self) -> Iterator[tuple[Test, str]]:
         """Each test with its arithmetic. A character's tests and their first d20s come in the same order."""
-        firsts = [roll for roll in self.ruling.rolls if roll.name == "test" and not roll.replaces]
-        after = dict(zip(map(id, self.ruling.rolls), self.ruling.rolls[1:], strict=False))
+        rolls, taken = self.ruling.rolls, set[int]()
         for test in self.ruling.tests:
-            first = next((roll for roll in firsts if roll.character == test.character), None)
-            firsts = [roll for roll in firsts if roll is not first]
-            following = after.get(id(first))
-            again = first and (first.total != test.face or (following and following.name == "reroll"))
-            yield test, _sum(test, first if again else None)
+            replaced = None
+            for at, roll in enumerate(rolls):
+                if (
+                    roll.name == "test"
+                    and not roll.replaces
+                    and roll.character == test.character
+                    and at not in taken
+                ):
+                    taken.add(at)
+                    if roll.total != test.face or (at + 1 < len(rolls) and rolls[at + 1].name == "reroll"):
+                        replaced = roll
+                    break
+            yield test, _sum(test, replaced)
 
     def deed(self) -> str | None:
         command, who, thing = self.command, self.name(self.actor), self.data.get("name")
         targets = command.get("targets") or ([command["target"]] if command.get("target") else [])
-        whom = listed(map(self.name, targets))
+        whom = listed(map(self.name, targets)) if targets else ""
         on = f" on {whom}" if whom else ""
         match self.action:
             case "test":
@@ -187,7 +205,7 @@ class _Telling:
         if landed is None:
             stopped = any(vars(event)["type"] == "ShieldSacrificed" for event in self.events)
             return f"{sum_up} damage." if steps else None if stopped else f"{sum_up}."
-        self.events.remove(landed)
+        self.events = [event for event in self.events if event is not landed]
         named = landed.character != self.actor or self.action != "defend"
         victim = f"{self.name(landed.character)} " if named else ""
         cause = f" to {landed.cause}" if landed.cause == self.command.get("cause") else ""

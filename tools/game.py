@@ -95,7 +95,7 @@ class Game:
     def do_all_as(
         self, commands: Iterable[Sent], render: Callable[[Outcome], Rendered]
     ) -> list[Rendered | Refused]:
-        """As `do_all`, keeping only a rendering of each outcome, such as its JSON. That saves time and memory.
+        """As `do_all`, keeping only a rendering of each outcome, such as its JSON, which is quicker.
 
         `render` runs before the commit, and again if that is retried, so it must only compute.
         """

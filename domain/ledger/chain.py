@@ -86,9 +86,9 @@ def entry_form(entry: Entry) -> Form:
     if "by" in form or "note" in form or "key" in form or "via" in form:
         for field in _PERSONAL:
             form.pop(field, None)
-    if entry.ruling:
-        form["ruling"] = ruling_form(entry.ruling)
-    if entry.revisions:
+    if "ruling" in form:
+        form["ruling"] = ruling_form(form["ruling"])
+    if "revisions" in form:
         form["revisions"] = [
             {field: ruling_form(value) if field == "ruling" else value for field, value in revision if value}
             for revision in entry.revisions
@@ -133,6 +133,14 @@ def entry_in(link: Link, *, for_gm: bool = True) -> Entry:
             said = from_json(link.personal)
             form.update((field, said[field]) for field in _PERSONAL if field in said)
         return Entry.model_validate(upcast_entry(form))
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise unreadable(link.number) from error
+
+
+def paused_after(link: Link) -> tuple[int, ...]:
+    """An entry's `open`, read alone so that opening a ledger need not build the schema of a whole entry."""
+    try:
+        return tuple(map(int, upcast_entry(from_json(link.public)).get("open", ())))
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise unreadable(link.number) from error
 

@@ -12,7 +12,7 @@ from ..character import Character
 from ..dice.sealed import seal_of
 from ..world import World, subject
 from . import streams
-from .chain import GENESIS, Link, entry_in, unreadable
+from .chain import GENESIS, Link, entry_in, paused_after, unreadable
 from .entry import DISCLOSE, Entry, Standing
 from .shelf import Shelf
 from .store import ENTRIES, EVENTS, Row, Store, Writes
@@ -98,7 +98,7 @@ class Journal:
         if at == 0:
             return Moment(0, GENESIS, self._world(Campaign(), 0), ())
         link = self.link(at)
-        return Moment(at, link.hash, self.world(at), entry_in(link, for_gm=False).open)
+        return Moment(at, link.hash, self.world(at), paused_after(link))
 
     def after(self, moment: Moment, entry: Entry, hash: str, changed: World) -> Moment:
         """The next moment, given a fork of this one's world with the entry's events applied."""
@@ -178,11 +178,10 @@ class Journal:
         return rows
 
     def snapshots_due(self, number: int, before: World, after: World) -> list[Row]:
-        rows = [
-            streams.snapshot_row(self.stream(id), number, who)
-            for id, who in after.drafts.items()
-            if streams.snapshot_is_due(who, before.character(id))
-        ]
+        rows: list[Row] = []
+        for id, who in after.drafts.items():
+            if streams.snapshot_is_due(who, before.character(id)):
+                rows.append(streams.snapshot_row(self.stream(id), number, who))
         if after.own_campaign and streams.snapshot_is_due(after.campaign, before.campaign):
             rows.append(streams.snapshot_row(self.stream(None), number, after.campaign))
         return rows

@@ -45,7 +45,7 @@ def as_dict(sent: Command | Mapping[str, Any]) -> Mapping[str, Any]:
 
 def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
     sent = as_dict(sent)
-    name = sent.get("action") if isinstance(sent, Mapping) else None  # pyright: ignore[reportUnnecessaryIsInstance]
+    name = sent.get("action") if hasattr(sent, "get") else None
     if not isinstance(name, str):
         raise Refused("invalid", "A command is an object with an `action`.", 'Such as {"action": "new-day"}.')
     if not (action := ACTIONS.get(name)):
@@ -60,8 +60,10 @@ def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
         raise Refused(
             "invalid", f"In {action.name}, a value is not plain JSON, or is nested too deep."
         ) from error
-    options = {option: parameters.pop(option) for option in OPTIONS.intersection(parameters)}
-    return Call(action, command, parameters, dict(sorted(options.items())) if len(options) > 1 else options)
+    options: dict[str, Any] = {}
+    for option in sorted(OPTIONS.intersection(parameters)):
+        options[option] = parameters.pop(option)
+    return Call(action, command, parameters, options)
 
 
 def resolve_characters(call: Call, world: World, unseen: Container[str] = (), *, exact: bool = False) -> None:
@@ -149,34 +151,33 @@ class Referee:
             if not supply.drew or refusal.code == "storage":
                 raise
             scene.result, scene.data = VOID, {"refusal": refusal.message}
-        command = {**call.parameters, **scene.pinned}
-        names, watched, creatures, hp = _cast(scene)
-        if pending and isinstance(created := command.get("id"), str):
-            names[created] = command.get("name") or created
-        secrets = {id: scene.peek(id).secret for id in creatures if secret or id not in named}
-        fields = {
-            "command": command,
-            "result": None if pending else scene.result,
-            "tests": tuple(scene.tests),
-            "rolls": tuple(scene.rolls),
-            "choices": tuple(scene.choices),
-            "events": tuple(scene.events) if finished else (),
-            "data": {} if pending else scene.data,
-            "pending": pending,
-            "cast": names,
-            "watched": watched,
-            "creatures": creatures,
-            "unseen": self.journal.unseen(secrets, self.head) if secrets else (),
-            "hp": hp if finished else {},
-            "answers": supply.answers,
-            "ask": ask,
-            "unused": supply.unused(),
-            "ignored": not_taken(supply.answers, scene.choices) if finished and supply.answers else {},
-            "boosts": tuple(filter(scene.used_boosts.__contains__, boosts)) if boosts else (),
-            "secret": secret,
-        }
-        ruling = Ruling.trusted(fields)
-        return ruling, scene.world if finished else world.fork()
+        # Most fields are empty most of the time, and only the others are filled in.
+        fields = _cast(scene)
+        command = fields["command"] = call.parameters | scene.pinned
+        fields["tests"], fields["rolls"] = tuple(scene.tests), tuple(scene.rolls)
+        fields["choices"] = tuple(scene.choices)
+        if pending:
+            fields["pending"] = pending
+            if isinstance(created := command.get("id"), str):
+                fields["cast"][created] = command.get("name") or created
+        else:
+            fields["result"], fields["data"] = scene.result, scene.data
+        if finished and scene.events:
+            fields["events"], fields["hp"] = tuple(scene.events), hp_changes(scene)
+        if fields["creatures"]:
+            secrets = {id: scene.peek(id).secret for id in fields["creatures"] if secret or id not in named}
+            fields["unseen"] = self.journal.unseen(secrets, self.head)
+        if answers := supply.answers:
+            fields["answers"], fields["ignored"] = (
+                answers,
+                not_taken(answers, scene.choices) if finished else {},
+            )
+        if supply.typed or supply.spare:
+            fields["unused"] = supply.unused()
+        if ask or secret or boosts:
+            used = tuple(boost for boost in boosts if boost in scene.used_boosts)
+            fields.update(ask=ask, secret=secret, boosts=used)
+        return Ruling.trusted(fields), scene.world if finished else world.fork()
 
     def _with_packs(self, call: Call, scene: Scene) -> Command:
         """For `configure`: the command with the campaign's whole new list of packs, by hash."""
@@ -198,9 +199,8 @@ def hp_changes(scene: Scene) -> dict[str, tuple[int, int]]:
     }
 
 
-def _cast(
-    scene: Scene,
-) -> tuple[dict[str, str], tuple[str, ...], tuple[str, ...], dict[str, tuple[int, int]]]:
+def _cast(scene: Scene) -> dict[str, Any]:
+    """The fields of a ruling that say whom it read."""
     names: dict[str, str] = {}
     watched: list[str] = []
     creatures: list[str] = []
@@ -212,4 +212,4 @@ def _cast(
                 watched.append(id)
             if who.kind == "creature":
                 creatures.append(id)
-    return names, tuple(watched), tuple(creatures), hp_changes(scene)
+    return {"cast": names, "watched": tuple(watched), "creatures": tuple(creatures)}

@@ -172,7 +172,7 @@ def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLA
     rules = scene.rules
     on_sheet = burdens(who, outfit_of(rules, who), trial.tags)
     found = bonuses(scene, who, trial.tags, attempt.opt_ins, trial.weapon, attempt.borrowed)
-    found = [bonus for bonus in found if bonus.modifier.to in ("dr", "roll", "success")]
+    found = found and [bonus for bonus in found if bonus.modifier.to in ("dr", "roll", "success")]
     lowering = [_lower(scene, who, "lower")] if attempt.omen and pool_for(rules, who, "lower") else []
     face = scene.roll("test", "d20", who)
 
@@ -190,8 +190,9 @@ def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLA
         else:
             on_roll.append(Modifier(to="roll", value=value, source=bonus.source.name))
     modifiers += dr_modifiers(who, base + (modifiers[0].value if modifiers else 0), on_sheet)
-    modifiers += [*on_roll, *lowering]
-    modifiers += [Modifier(to=each.to, value=each.value, source=each.source) for each in attempt.one_offs]
+    modifiers += on_roll + lowering
+    for each in attempt.one_offs:
+        modifiers.append(Modifier(to=each.to, value=each.value, source=each.source))
     ability = who.abilities.get(trial.ability or "", 0)
     sums = {"dr": base, "roll": ability}
     for modifier in modifiers:
@@ -252,8 +253,11 @@ def _lower(scene: Scene, who: Character, use: str) -> Modifier:
 
 
 def _fate(scene: Scene, who: Character, result: Result, can_lower: bool, score: str) -> str:
-    barred = {"cancel": result != "fumble", "lower": not can_lower}
-    fates = [f for f, (use, _) in _FATES.items() if not barred.get(f) and pool_for(scene.rules, who, use)]
+    fates: list[str] = []
+    for fate, (use, _) in _FATES.items():
+        barred = (fate == "cancel" and result != "fumble") or (fate == "lower" and not can_lower)
+        if not barred and pool_for(scene.rules, who, use):
+            fates.append(fate)
 
     def prompt() -> tuple[str, dict[str, str]]:
         labels = {fate: f"{_FATES[fate][1]} ({price(scene.rules, who, _FATES[fate][0])})" for fate in fates}

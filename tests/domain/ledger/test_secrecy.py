@@ -1,6 +1,7 @@
 """What is in an entry's public part, and so what a player can be shown."""
 
 import json
+import re
 
 import pytest
 
@@ -22,7 +23,7 @@ def all_that_a_player_reads(game):
     read = [player.query({"query": "log"}), player.query({"query": "party"})]
     read += [update.model_dump(mode="json") for update in player.updates(0)]
     text = json.dumps(read) + "".join(link.public.decode() for link in links)
-    return "".join(part for part in text.split('"') if len(part) != 64)  # a hash may hold any digits
+    return re.sub(r'"[0-9a-f]{16,}"', "", text)  # a hash may hold any digits
 
 
 def test_nothing_hidden_reaches_a_player_through_play_or_corrections(game):
