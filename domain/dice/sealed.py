@@ -3,10 +3,16 @@
 import hashlib
 import hmac
 from collections.abc import Sequence
+from functools import lru_cache
 
 
 def seal_of(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
+
+
+@lru_cache(maxsize=64)
+def _keyed(seed: bytes) -> hmac.HMAC:
+    return hmac.new(seed, digestmod="sha256")
 
 
 def sealed_faces(
@@ -29,8 +35,9 @@ def sealed_faces(
     label = f"{entry}\n{previous}\n{action}\n{character or ''}\n{name}"
     faces: list[int] = []
     for size in sides:
-        digest = hmac.digest(seed, f"{label}\n{size}\n{position + len(faces)}\n{nonce}".encode(), "sha256")
-        faces.append(int.from_bytes(digest) % size + 1)
+        keyed = _keyed(seed).copy()
+        keyed.update(f"{label}\n{size}\n{position + len(faces)}\n{nonce}".encode())
+        faces.append(int.from_bytes(keyed.digest()) % size + 1)
     return tuple(faces)
 
 
