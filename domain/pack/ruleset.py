@@ -24,6 +24,7 @@ from .steps import Effect, Traits
 
 ENGLISH = "en"
 _Part = TypeVar("_Part", bound=Model)
+_MOST_CHOICES = 8
 _SINGULAR = {"classes": "class"}
 
 
@@ -107,9 +108,10 @@ class Ruleset:
 
     def find(self, section: str, name: str) -> str:
         """The one id in a section that a name means."""
-        found = self.lookup(section, name)
+        found = self.lookup(section, name) or self._by_short_name(section, name)
         if len(found) > 1:
-            raise Refused("ambiguous", f"{name!r} could be {listed(found, 'or')}.", "Use the full id.")
+            choices = [*found[:_MOST_CHOICES], *(["others"] if found[_MOST_CHOICES:] else [])]
+            raise Refused("ambiguous", f"{name!r} could be {listed(choices, 'or')}.", "Use the full id.")
         if not found:
             known = [stem(id) for id in self.sections[section]]
             hint = did_you_mean(name, known) or (
@@ -118,6 +120,18 @@ class Ruleset:
             noun = _SINGULAR.get(section, section.removesuffix("s"))
             raise Refused("not-found", f"The campaign's packs have no {noun} called {name!r}.", hint)
         return found[0]
+
+    def _by_short_name(self, section: str, name: str) -> list[str]:
+        """By an id under another app's prefix, such as `pack:boons.luck`, or by whole words of a name."""
+        local = name.rpartition(":")[2]
+        if found := self.lookup(section, local if section == "items" else stem(local)):
+            return found
+        words = f"-{folded(name)}-"
+        return [
+            id
+            for id, definition in self.sections[section].items()
+            if words in f"-{stem(id)}-" or words in f"-{folded(definition.name)}-"
+        ]
 
     def check_inline(self, definition: Traits) -> None:
         """Refuse a definition written in a command unless it makes sense beside these packs."""

@@ -18,6 +18,7 @@ Unit = Literal["rounds", "minutes", "hours", "days", "dawn", "fight"]
 SECONDS = {"rounds": 6, "minutes": 60, "hours": 60 * 60, "days": 24 * 60 * 60}
 
 _DURATION = re.compile(r"(?P<amount>.*\S)\s+(?P<unit>round|minute|hour|day)s?")
+_LEAD_IN = re.compile(r"^(until|1|one|the) (?=dawn$|fight$)")
 _Value = TypeVar("_Value")
 
 
@@ -43,7 +44,7 @@ class Lasting(NamedTuple):
 
 @lru_cache(maxsize=256)
 def lasting(duration: str) -> Lasting:
-    text = duration.strip().lower()
+    text = _LEAD_IN.sub("", duration.strip().lower())
     if text in ("dawn", "fight"):
         return Lasting("0", text)
     if not (found := _DURATION.fullmatch(text)):

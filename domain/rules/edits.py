@@ -1,6 +1,9 @@
 """The GM's corrections to a sheet, checked against its bounds."""
 
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any, Literal, cast
+
+from pydantic import field_validator
 
 from ..character import HIGHEST_ABILITY, LOWEST_ABILITY, POWERS, Character, Copy
 from ..commands import action
@@ -17,7 +20,7 @@ from .guards import Names, OnCharacter, checking
 from .inventory import find_copy
 from .luck import leaning
 from .roster import enrol
-from .traits import item_of
+from .traits import item_of, worn
 
 _NUMBERS = {
     **{f"abilities.{ability}": (LOWEST_ABILITY, HIGHEST_ABILITY) for ability in ABILITIES},
@@ -44,6 +47,20 @@ class Edit(OnCharacter):
         min_length=1,
         max_length=100,
     )
+
+    @field_validator("set", mode="before")
+    @classmethod
+    def _nested_as_on_a_sheet(cls, given: Any) -> Any:
+        return dict(_paths(cast(dict[str, Any], given))) if isinstance(given, dict) else given
+
+
+def _paths(values: dict[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """`{hp: {current: 3}}` as `hp.current`. No path on a sheet is more than three deep."""
+    for key, value in values.items():
+        if isinstance(value, dict) and value and above.count(".") < 2:
+            yield from _paths(cast(dict[str, Any], value), f"{above}{key}.")
+        else:
+            yield f"{above}{key}", value
 
 
 @action("table", check=checking(), examples=({"character": "vatan", "set": {"conditions.infected": True}},))
@@ -94,10 +111,20 @@ def _checked(rules: Ruleset, who: Character, path: str, value: Any) -> dict[str,
         return {path: _switch(path, value)}
     if path in _OTHERS:
         return {path: _other(rules, path, value)}
+    if path == "armor.tier":
+        for copy, suit in worn(rules, who, "armor"):
+            return _on_copy(rules, who, copy, "tiers_lost", suit.tier - _number(path, value, 0, suit.tier))
+        raise Refused("invalid", f"{who.name} wears no armor.", "A creature's own armor is armor.die.")
     name, _, field = path.removeprefix("inventory.").rpartition(".")
     if path.startswith("inventory.") and name and field in _COPY_FIELDS:
         return _on_copy(rules, who, find_copy(rules, who, name), field, value)
-    known = [*numbers, *_SWITCHES, *_OTHERS, *(f"inventory.ITEM.{each}" for each in _COPY_FIELDS)]
+    known = [
+        *numbers,
+        *_SWITCHES,
+        *_OTHERS,
+        "armor.tier",
+        *(f"inventory.ITEM.{each}" for each in _COPY_FIELDS),
+    ]
     hint = f"Did you mean {path}.current?" if f"{path}.current" in numbers else did_you_mean(path, known)
     raise Refused(
         "invalid", f"{path!r} is not a path that can be edited.", hint or f"The paths are {', '.join(known)}."

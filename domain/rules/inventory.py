@@ -79,8 +79,10 @@ def matching_copies(rules: Ruleset, who: Character, name: str) -> list[Copy]:
     typed = folded(name)
     forms = [(copy, folded(copy.item), folded(name_of(rules, copy))) for copy in who.inventory]
     exact = [copy for copy, id, shown in forms if typed in (id, shown, stem(copy.item))]
-    if exact or rules.lookup("items", name):
+    if exact:
         return exact
+    if rules.lookup("items", name):  # a pack's "dog" may mean a wild dog, and never a dog whistle
+        return [copy for copy, _, shown in forms if shown.endswith(f"-{typed}")]
     return [copy for copy, id, shown in forms if f"-{typed}-" in f"-{id}-" or f"-{typed}-" in f"-{shown}-"]
 
 

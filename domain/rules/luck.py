@@ -1,13 +1,15 @@
 """Luck: the pools that packs declare, what their points buy, and how they come back."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from ..character import POWERS, Character
 from ..commands import EntryNumber, action, names
 from ..errors import Refused
 from ..events.points import OmenSpent, PoolChanged, PoolRenewed
 from ..model import Name
-from ..names import did_you_mean, listed
+from ..names import did_you_mean, folded, listed
 from ..pack import Ruleset
 from ..pack.content import CharacterClass
 from ..pack.values import about
@@ -106,7 +108,9 @@ class Spend(OnCharacter):
     """Spend a point of luck: reroll or cancel a roll already made, or record one of a pool's other uses."""
 
     action: Literal["spend"] = "spend"
-    use: Name = about("What the point buys: reroll, cancel, or a use that the pool only records.")
+    use: Annotated[Name, AfterValidator(folded)] = about(
+        "What the point buys: reroll, cancel, or a use that the pool only records."
+    )
     roll: Name | None = about("For a reroll: the roll's name, or CHARACTER.name.", None)
     entry: EntryNumber | None = about("The entry that made the roll. Left out: the latest with dice.", None)
 
