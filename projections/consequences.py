@@ -7,6 +7,7 @@ from ..domain.events.base import Event
 from ..domain.events.effects import EffectEnded, EffectTicked
 from ..domain.events.gear import ArmorTierLost
 from ..domain.events.lives import MaxHpChanged
+from ..domain.events.points import FollowUpOffered
 from ..domain.events.wounds import DamageTaken, DeathPrevented, Healed, HemorrhageTicked, Recovered, Revived
 from ..domain.names import listed
 from ..domain.ruling import Ruling
@@ -39,16 +40,18 @@ def hp_steps(ruling: Ruling) -> dict[int, str]:
     return steps
 
 
-def _timer(event: Event) -> tuple[str, str] | None:
+def _topic(event: Event) -> tuple[str, str] | None:
+    if isinstance(event, FollowUpOffered):
+        return event.character, event.action
     if isinstance(event, EffectTicked | EffectEnded):
         return event.character, event.effect
     return (event.character, "") if isinstance(event, HemorrhageTicked) else None
 
 
-def _latest_ticks(events: Sequence[Event]) -> list[Event]:
-    """Of a timer that ticked several times, only where it stands at the end."""
-    last = {timer: event for event in events if (timer := _timer(event))}
-    return [event for event in events if (timer := _timer(event)) is None or last[timer] is event]
+def _latest(events: Sequence[Event]) -> list[Event]:
+    """Of a timer that ticked several times, or a follow-up offered again, only the last word."""
+    last = {topic: event for event in events if (topic := _topic(event))}
+    return [event for event in events if (topic := _topic(event)) is None or last[topic] is event]
 
 
 def _shared_verb(clause: str) -> str | None:
@@ -84,7 +87,7 @@ def _statements(ruling: Ruling, events: Sequence[Event]) -> Iterator[tuple[str |
 
 def consequences(ruling: Ruling, events: Sequence[Event]) -> Iterator[str]:
     """Sentences for those of a ruling's events that its opening has not told."""
-    events = _latest_ticks(events)
+    events = _latest(events)
     for told, alike in groupby(_statements(ruling, events[:_MOST_TOLD]), lambda statement: statement[1]):
         names = [name for name, _ in alike]
         if len(names) >= _CROWD and all(names):

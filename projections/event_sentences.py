@@ -135,7 +135,7 @@ PREDICATES: dict[str, Callable[[Any], str]] = {
     "HemorrhageStopped": lambda e: "stops bleeding",
     "Died": lambda e: "dies" if e.cause in ("wounds", "hemorrhage", "unknown") else f"dies ({e.cause})",
     "DeathPrevented": lambda e: "cheats death at 1 HP",
-    "Revived": lambda e: "is not dead after all",
+    "Revived": lambda e: "is not dead after all" + (f" ({e.hp} HP)" if e.hp > 1 else ""),
     "Infected": lambda e: "is infected",
     "InfectionCured": lambda e: "is cured of infection",
     "HungerEnded": lambda e: "is no longer starving",

@@ -4,20 +4,39 @@ from functools import cached_property
 
 from ..domain.errors import Refused
 from ..domain.ledger.chain import Link, entry_in
-from ..domain.ledger.entry import Entry
+from ..domain.ledger.entry import UNTOUCHED, Entry, Standing
 from ..domain.ledger.history import History
 from ..domain.ledger.journal import Journal, Moment
 from ..domain.ledger.occasion import Unseen
 from ..domain.pack import Ruleset
+from ..domain.ruling import Ruling
 from ..domain.world import World
 from .party import Party, party_of
-from .sheet import Sheet, masked_sheet, sheet_of
+from .sheet import Sheet, sheet_for_players, sheet_of
 
 
 class _PublicHistory(History):
+    """Disclosing an action publishes all its parts, and the rulings that corrections give it."""
+
     def _read(self, link: Link) -> Entry:
-        disclosed = bool(link.gm and self.journal.disclosed(link.number, link.number, self.head))
-        return entry_in(link, for_gm=disclosed)
+        return entry_in(link, for_gm=bool(link.gm) and self._is_disclosed(link.number, self.head))
+
+    def _is_disclosed(self, number: int, at: int) -> bool:
+        whole = self.standing(number).continued_in
+        return any(self.journal.disclosed(each, each, at) for each in (number, whole) if each)
+
+    @cached_property
+    def _whole(self) -> History:
+        return History(self.journal, self.head)
+
+    def ruling(self, number: int, standing: Standing | None = None) -> Ruling:
+        standing = standing or self.standing(number)
+        if standing.ruled_in and self.link(number).gm and self._is_disclosed(number, self.head):
+            ruling, first = self._whole.ruling(number, standing), self._whole.ruling(number, UNTOUCHED)
+            brings_in_more = not {*ruling.creatures} <= {*first.creatures}
+            if not (brings_in_more and self._is_disclosed(number, standing.ruled_in)):
+                return ruling
+        return super().ruling(number, standing)
 
 
 class Reader:
@@ -64,7 +83,9 @@ class Reader:
 
     def sheet_in(self, world: World, id: str) -> Sheet:
         sheet = sheet_of(world, self.rules(world), id)
-        return masked_sheet(sheet) if self.player and world.character(id).kind == "creature" else sheet
+        if not self.player:
+            return sheet
+        return sheet_for_players(sheet, lambda applier: self.sees(world, applier))
 
     def party(self, at: int | None = None) -> Party:
         return self.party_in(self.world(at), at)

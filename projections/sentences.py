@@ -208,7 +208,7 @@ class _Telling:
         self.events = [event for event in self.events if event is not landed]
         named = landed.character != self.actor or self.action != "defend"
         victim = f"{self.name(landed.character)} " if named else ""
-        cause = f" to {landed.cause}" if landed.cause == self.command.get("cause") else ""
+        cause = f" to {self.command['cause']}" if self.command.get("cause") else ""
         loss = f"loses {landed.lost or 'no'} HP{cause}{hp_steps(self.ruling).get(id(landed), '')}"
         return f"{', '.join(filter(None, (sum_up, reductions(landed))))}: {victim}{loss}."
 
@@ -241,7 +241,9 @@ class _Telling:
             return spoken(key)
         if not isinstance(value, int):
             return f"{spoken(key)}: {value}"
-        dice = "".join(f"{roll.expression} " for roll in self.rolls(key)[:1] if roll.total == value)
+        if len(rolls := self.rolls(key)) > 1 and rolls[-1].total == value:
+            return f"{spoken(key)} {listed(map(_dice, rolls))}"
+        dice = "".join(f"{roll.expression} " for roll in rolls[:1] if roll.total == value)
         number = counted(value, self.data["unit"]) if key == "duration" and "unit" in self.data else value
         return f"{spoken(key).replace(' dr', ' DR') if key.endswith('_dr') else spoken(key)} {dice}{number}"
 

@@ -1,5 +1,6 @@
 """A character's sheet: what is recorded, what follows from it, and why each derived number is what it is."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -168,11 +169,23 @@ class Sheet(Model):
     refs: RefValues | None = None
 
 
-def masked_sheet(sheet: Sheet) -> Sheet:
-    """What a player may see of a creature."""
-    return Sheet(
-        id=sheet.id, name=sheet.name, kind=sheet.kind, status=sheet.status, retired=sheet.retired, masked=True
+def sheet_for_players(sheet: Sheet, is_seen: Callable[[str], bool]) -> Sheet:
+    """Without a creature's numbers, or any secret creature as the applier of an effect."""
+    if sheet.kind == "creature":
+        return Sheet(
+            id=sheet.id,
+            name=sheet.name,
+            kind=sheet.kind,
+            status=sheet.status,
+            retired=sheet.retired,
+            masked=True,
+        )
+    if all(line.by is None or is_seen(line.by) for line in sheet.effects):
+        return sheet
+    effects = (
+        e if e.by is None or is_seen(e.by) else e.model_copy(update={"by": None}) for e in sheet.effects
     )
+    return sheet.model_copy(update={"effects": tuple(effects)})
 
 
 def sheet_of(world: World, rules: Ruleset, id: str) -> Sheet:
@@ -243,7 +256,7 @@ def pools_of(rules: Ruleset, who: Character) -> dict[str, Gauge]:
     return {
         id: Gauge(name=pool.name or id, current=who.pool(id).current, max=who.pool(id).max)
         for id, pool in rules.pools.items()
-        if who.kind == "character"
+        if who.kind != "creature"
     }
 
 

@@ -51,11 +51,27 @@ class SheetCorrected(CharacterEvent):
     def apply(self, who: Character) -> None:
         _overwrite(who, self.changes)
 
+    def without(self, unseen: frozenset[str]) -> "SheetCorrected":
+        if "effects" not in self.changes:
+            return self
+        effects = [
+            {**each, "by": None} if each.get("by") in unseen else each for each in self.changes["effects"]
+        ]
+        return SheetCorrected(character=self.character, changes={**self.changes, "effects": effects})
+
     def masked(self) -> "SheetCorrected":
         changes = {name: self.changes[name] for name in _CREATURES_PUBLIC_FIELDS if name in self.changes}
         if "hp" in self.changes:
             changes["hp"] = int(self.changes["hp"] > 0)  # only whether it lives
         return SheetCorrected(character=self.character, changes=changes)
+
+    def without(self, unseen: frozenset[str]) -> "SheetCorrected":
+        if "effects" not in self.changes:
+            return self
+        effects = [
+            {**held, "by": None} if held.get("by") in unseen else held for held in self.changes["effects"]
+        ]
+        return SheetCorrected(character=self.character, changes={**self.changes, "effects": effects})
 
 
 class CampaignCorrected(CampaignEvent):

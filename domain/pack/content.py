@@ -117,6 +117,9 @@ class PackAction(Model):
 
     name: Name | None = about("The display name, unless the pack's text gives one.", None)
     summary: Line | None = about("One line of help.", None)
+    says: Name | None = about(
+        "What the log says after the character's name. A part such as [ at $target] needs a target.", None
+    )
     group: Slug = about("Its display group on the sheet.", "tests")
     target: Literal["optional", "required", "self"] = about("What no target named means.", "optional")
     limit: Limit | None = about("How often it may be taken.", None)

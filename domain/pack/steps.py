@@ -6,16 +6,17 @@ The two are defined together because each holds the other: a trigger runs steps,
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, cast
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from ..dice.notation import Ability
 from ..model import Model, Name, Slug
-from .values import Amount, Dr, Duration, Id, Line, Span, StepAmount, Tags, Word, about
+from .values import Amount, Dr, Duration, Id, Line, Span, StepAmount, Tags, Word, about, one_or_many
 
 Moment = Literal[
     "hit",
     "attack",
     "dealt",
+    "drew-blood",
     "damaged",
     "wounded",
     "broken",
@@ -29,10 +30,15 @@ Moment = Literal[
     "power-failure",
     "power-fumble",
     "get-better",
+    "creation.class",
+    "creation.abilities",
     "creation.scores",
+    "creation.equipment",
     "creation.weapon",
+    "creation.ammo",
     "creation.armor",
     "creation.scroll",
+    "creation.shield",
     "creation.gear",
     "creation.features",
 ]
@@ -50,10 +56,12 @@ Flag = Literal[
     "fuel",
     "drawn-once-a-fight",
     "always-at-hand",
+    "makeshift",
     "targets-the-dead",
 ]
 GROUPS = ("self", "target", "allies", "enemies", "party")
 _WHO = "self, target, allies, enemies, party, or the id of a linked companion."
+_TAG_SYNONYMS = {"defend": "defense", "defence": "defense", "use-power": "power", "all": "test"}
 _ROLL_NAME = "The roll's name. Later steps can use its total as $name."
 Path = tuple[str | int, ...]
 
@@ -297,14 +305,27 @@ class Modifier(Model):
     shared: bool = about("Anyone in the party may opt in.", False)
     once: bool = about("Using it ends the effect, or spends one of the item's charges.", False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_write_it(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        fields = dict(cast(dict[str, Any], given))
+        rolls: Any = one_or_many(fields.get("rolls"))
+        if isinstance(rolls, list | tuple) and all(isinstance(tag, str) for tag in cast(Any, rolls)):
+            tags = [_TAG_SYNONYMS.get(tag.lower(), tag.lower()) for tag in cast(list[str], rolls)]
+            on_damage = tags == ["damage"] and fields.get("to") in ("roll", "damage")
+            fields |= {"to": "damage", "rolls": ()} if on_damage else {"rolls": tags}
+        return fields
+
 
 class Trigger(Model):
     """Steps that run by themselves. A trigger is not set off again by its own consequences."""
 
     when: Moment = about(
-        "hit, attack (hit or miss) and dealt (the damage has landed; $die is its lowest die) are the "
-        "holder's attacks. damaged is before armor, and wounded is HP lost to a hit; their target is "
-        "the attacker. round and expire are an effect's own. combat is the start of a fight."
+        "hit, attack (hit or miss), dealt (the damage has landed; $die is its lowest die) and drew-blood (it "
+        "cost HP) are the holder's attacks. damaged is before armor, and wounded is HP lost to a hit; their "
+        "target is the attacker. round and expire are an effect's own. combat is the start of a fight."
     )
     ask: Slug | None = about(
         "Makes it a choice: the name of a question, answered with pass or use. "

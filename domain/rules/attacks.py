@@ -15,7 +15,7 @@ from ..pack.content import Item
 from ..pack.values import about
 from ..ruling import Result
 from ..scene import Scene
-from .guards import NumberOrDice, checking, dice_text, living, require_able
+from .guards import NumberOrDice, checking, dice_text, is_concealed, living, require_able
 from .inventory import about_copy, find_copy, matching_copies, only_copy, take_away
 from .luck import pool_for, price, spend_point
 from .tests import DEFENSE, NORMAL_DR, Attempt, Testing, Trial, attempt_of, make_test, passed, tagged, use_up
@@ -66,10 +66,15 @@ def strike(
     if then:
         then()
     if passed(result):
+        lost = 0
         if target:
             tears, ignores = blow.tears_armor and result == "crit", "ignores-armor" in flags
-            hurt(scene, target, numbers["damage"], blow.cause, who, tears_armor=tears, ignores_armor=ignores)
+            lost = hurt(
+                scene, target, numbers["damage"], blow.cause, who, tears_armor=tears, ignores_armor=ignores
+            )
         fire(scene, who, "dealt", weapon, targets=targets, numbers=numbers)
+        if lost:
+            fire(scene, who, "drew-blood", weapon, targets=targets, numbers=numbers)
     return result
 
 
@@ -152,8 +157,12 @@ def ready_weapon(rules: Ruleset, who: Character, name: str | None, light: bool =
             kind = "one-handed melee weapon" if light else "weapon"
             at_hand = [id for id, item in rules.items.items() if "always-at-hand" in item.flags and not light]
             hint = f"`equip` one, or name the weapon {at_hand[0]}." if at_hand else "`equip` one first."
+            hint = "Their sheet lists the action for their own attack." if who.attack else hint
             raise Refused("unavailable", f"{who.name} has no unbroken {kind} equipped.", hint)
-        copy = only_copy([copy for copy in ready if _can_shoot(rules, who, copy)] or ready, "The weapon")
+        if len(ready) > 1:
+            ready = [copy for copy in ready if _can_shoot(rules, who, copy)] or ready
+            ready = [copy for copy in ready if "makeshift" not in item_of(rules, copy).flags] or ready
+        copy = only_copy(ready, "The weapon")
     else:
         copy = find_copy(rules, who, name, lambda each: each.equipped and not each.broken)
     item = item_of(rules, copy)
@@ -273,6 +282,7 @@ def defend(scene: Scene, command: Defend) -> None:
     if result == "crit":
         scene.data["free_attack"] = True
     numbers: dict[str, int] = {}
+    lost = 0
     if not passed(result):
         hidden = dice is None and attacker is not None and attacker.kind == "creature"
         dice = dice or own_attack(scene, attacker or who, who)
@@ -282,12 +292,14 @@ def defend(scene: Scene, command: Defend) -> None:
         numbers["damage"] = scene.data["damage"] = _ward(scene, who, damage)
         if attacker:
             fire(scene, attacker, "hit", targets=[who], numbers=numbers)
-        cause = attacker.name if attacker and not (attacker.secret and scene.secret) else "wounds"
-        hurt(scene, who, numbers["damage"], cause, attacker, tears_armor=result == "fumble")
+        cause = attacker.name if attacker and not is_concealed(scene, attacker) else "wounds"
+        lost = hurt(scene, who, numbers["damage"], cause, attacker, tears_armor=result == "fumble")
     if attacker:
         fire(scene, attacker, "attack", targets=[who], numbers=numbers)
         if numbers:
             fire(scene, attacker, "dealt", targets=[who], numbers=numbers)
+        if lost:
+            fire(scene, attacker, "drew-blood", targets=[who], numbers=numbers)
 
 
 def _ward(scene: Scene, who: Character, damage: int) -> int:

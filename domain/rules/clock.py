@@ -47,7 +47,7 @@ def pass_time(scene: Scene, seconds: int, meals: Mapping[str, Meal] | None = Non
     end = scene.campaign.seconds + seconds
     while (now := scene.campaign.seconds) < end:
         if len(scene.events) > _MOST_EVENTS:
-            scene.data["stopped_early"] = True
+            scene.result, scene.data["seconds_left"] = "stopped-early", end - now
             return
         dawn = scene.campaign.next_dawn
         due = min([end, dawn, *(moment for who in everyone for moment in _timers(scene, who, counting))])

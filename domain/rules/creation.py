@@ -114,11 +114,13 @@ class _Outfitting:
 
     def run(self) -> None:
         scene, who, of_class, creation = self.scene, self.who, self.of_class, self.creation
-        self.reach("creation.scores")
+        self.reach("creation.class", "creation.abilities", "creation.scores")
         gear = [follow(scene, who, grant) for grant in creation.gear]
         rows = [(id, row(self.rules, id, roll_on(scene, who, id))) for id in creation.tables]
         gear += [self.picked(id, follow(scene, who, grant)) for id, grant in rows]
-        has_scroll = any(drawn and self.rules.items[drawn.item].type == "scroll" for drawn in gear)
+        self.reach("creation.equipment")
+        types = {self.rules.items[drawn.item].type for drawn in gear if drawn}
+        has_scroll = "scroll" in types
         weapon = self.equip(
             "weapon", creation.weapons, (has_scroll and of_class.scroll_weapon) or of_class.weapon
         )
@@ -127,18 +129,21 @@ class _Outfitting:
                 id for id, item in self.rules.items.items() if item.type == "ammo" and item.kind == kind
             )
             self.take(self.picked("ammo", Drawn(shots, max(0, scene.roll("ammo", str(creation.ammo), who)))))
+            self.reach("creation.ammo")
         self.reach("creation.weapon")
         self.equip("armor", creation.armor, (has_scroll and of_class.scroll_armor) or of_class.armor)
-        self.reach("creation.armor")
-        self.reach("creation.scroll")
+        self.reach("creation.armor", "creation.scroll")
         for drawn in gear:
             self.take(drawn)
+        if "shield" in types:
+            self.reach("creation.shield")
         self.reach("creation.gear")
         self.features()
         self.reach("creation.features")
 
-    def reach(self, point: Moment) -> None:
-        fire(self.scene, self.who, point, guided=self.guided)
+    def reach(self, *points: Moment) -> None:
+        for point in points:
+            fire(self.scene, self.who, point, guided=self.guided)
 
     def picked(self, question: str, drawn: Drawn | None) -> Drawn | None:
         return pick_instead(self.scene, self.who, question, drawn) if drawn and self.guided else drawn

@@ -1,9 +1,9 @@
 """Effects: putting one on a character, counting it down, and ending it."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, cast
 
-from pydantic import Discriminator, Tag
+from pydantic import Discriminator, Tag, model_validator
 
 from ..character import Applied, Character
 from ..commands import action, names
@@ -13,10 +13,19 @@ from ..events.wounds import HemorrhageStopped, Infected, InfectionCured
 from ..model import Name
 from ..names import did_you_mean, folded, slug
 from ..pack import Ruleset
+from ..pack.ruleset import stem
 from ..pack.steps import Effect
 from ..pack.values import LARGEST, SECONDS, Duration, Unit, about, filled, lasting
 from ..scene import Scene
-from .guards import NumberOrDice, OnCharacter, checking, dice_text, require_alive, require_present
+from .guards import (
+    NumberOrDice,
+    OnCharacter,
+    checking,
+    dice_text,
+    require_alive,
+    require_present,
+    with_target_as,
+)
 from .inventory import name_or_inline
 from .traits import Source, effect_of, flagged
 from .triggers import fire_source
@@ -24,6 +33,7 @@ from .triggers import fire_source
 INFECTION, HEMORRHAGE = "infection", "hemorrhage"
 _MOST_ROUNDS = 1000
 _MOST_EFFECTS = 100
+_VEILED = "Something unknown"
 EffectOrInline = Annotated[
     Annotated[Name, Tag("name")] | Annotated[Effect, Tag("inline")], Discriminator(name_or_inline)
 ]
@@ -67,14 +77,33 @@ def usual_duration(rules: Ruleset, effect: str | Effect) -> str | None:
     return definition.duration if definition else None
 
 
+def _veiled(scene: Scene, effect: str | Effect) -> str | Effect:
+    """Players see the effects on their sheets, so one named after a secret creature goes by another name."""
+    definition = scene.rules.effects[effect] if isinstance(effect, str) else effect
+    secrets = (
+        folded(member.name.rstrip(" 0123456789"))
+        for member in scene.campaign.roster.values()
+        if member.secret
+    )
+    if any(secret and f"-{secret}" in f"-{folded(definition.name or '')}" for secret in secrets):
+        return definition.model_copy(update={"name": _VEILED, "notes": None})
+    return effect
+
+
 def put_effect(scene: Scene, who: Character, effect: str | Effect, term: Term | None, **state: Any) -> None:
     timed = term is not None and term.unit in SECONDS
     if effect == INFECTION:
         if not who.infected and not flagged(scene.rules, who, "never-infected"):
             scene.emit(Infected(character=who.id))
         return
-    if (term and timed and term.length <= 0) or len(who.effects) >= _MOST_EFFECTS:
+    if term and timed and term.length <= 0:
         return
+    if len(who.effects) >= _MOST_EFFECTS:
+        if who.id not in (crowded := scene.data.setdefault("no_room", [])):
+            crowded.append(who.id)
+        return
+    if scene.secret and who.kind != "creature":
+        effect = _veiled(scene, effect)
     if isinstance(effect, str):
         id, name, inline = effect, scene.rules.effects[effect].name or effect, None
     else:
@@ -135,6 +164,11 @@ class Apply(OnCharacter):
     amount: NumberOrDice | None = about("The bonus or temporary HP, for an effect that holds one.", None)
     applier: Name | None = names("character", "Whose turn counts its rounds down.", default=None)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _on_a_target(cls, given: Any) -> Any:
+        return with_target_as("character", given, displaced="applier")
+
 
 _CHILL = {
     "name": "Grave chill",
@@ -170,6 +204,19 @@ class Dispel(OnCharacter):
     action: Literal["dispel"] = "dispel"
     effect: Name = names("effect", "Its name, or the id of one application of it.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_it_was_applied(cls, given: Any) -> Any:
+        """The words that applied an effect will also dispel it."""
+        if not isinstance(given, dict):
+            return given
+        fields = dict(cast(dict[str, Any], given))
+        if isinstance(inline := fields.get("effect"), dict):
+            fields["effect"] = cast(dict[str, Any], inline).get("name")
+        if "target" in fields:
+            fields["character"] = fields.pop("target")
+        return fields
+
 
 def _dispellable(rules: Ruleset, who: Character) -> dict[str, str]:
     """What each name that could be dispelled stands for."""
@@ -192,7 +239,9 @@ def _require_afflicted(scene: Scene, who: Character) -> None:
 def dispel(scene: Scene, command: Dispel) -> None:
     who = scene.character(command.character)
     known = _dispellable(scene.rules, who)
-    what = command.effect if who.applied(command.effect) else known.get(folded(command.effect))
+    typed = folded(stem(command.effect))
+    meant = known.get(folded(command.effect)) or known.get(INFECTION if typed == "infected" else typed)
+    what = command.effect if who.applied(command.effect) else meant
     if what is None:
         hint = did_you_mean(command.effect, known) or "Their sheet lists their effects."
         raise Refused("not-found", f"{who.name} is under no effect called {command.effect!r}.", hint)

@@ -266,6 +266,8 @@ def equip(scene: Scene, command: Equip) -> None:
         require_use_left(who, f"{copy.item}.drawn", item.name)
     suits = [c.id for c in who.inventory if item.type == item_of(rules, c).type == "armor" and c is not copy]
     scene.emit(ItemEquipped(**about_copy(scene, who, copy), replaces=tuple(suits) or None))
+    if "drawn-once-a-fight" in item.flags:
+        count_use(scene, who, f"{copy.item}.drawn", Limit(per="fight"))
 
 
 class Unequip(OnCharacter):
@@ -284,8 +286,6 @@ def unequip(scene: Scene, command: Unequip) -> None:
     if not copy.equipped:
         raise Refused("unavailable", f"{who.name}'s {item.name} is not equipped.")
     scene.emit(ItemUnequipped(**about_copy(scene, who, copy)))
-    if "drawn-once-a-fight" in item.flags:  # its one drawing is over, whether it began in the fight or before
-        count_use(scene, who, f"{copy.item}.drawn", Limit(per="fight"))
 
 
 class Repair(OnCharacter):

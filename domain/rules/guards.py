@@ -4,27 +4,39 @@ An action's `check` is made of these, so what a sheet offers is exactly what wou
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from ..character import BROKEN, Character
 from ..commands import Command, names
 from ..dice.notation import parse
 from ..errors import Refused
 from ..model import Name
-from ..pack.values import Count
+from ..pack.values import Count, one_or_many
 from ..scene import Scene
 from .traits import flagged
 
 DiceText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 NumberOrDice = Count | DiceText
-Names = Annotated[list[Name], Field(max_length=100)]
+Names = Annotated[list[Name], Field(max_length=100), BeforeValidator(one_or_many)]
 Check = Callable[[Scene, Any], None]
 
 
 class OnCharacter(Command):
     character: Name = names("character", "The character, by id or name.")
+
+
+def with_target_as(parameter: str, given: Any, displaced: str | None = None) -> Any:
+    """A command whose `target` is read as another parameter. What was there moves to `displaced`."""
+    if not isinstance(given, dict) or "target" not in given:
+        return cast(Any, given)
+    fields = dict(cast(dict[str, Any], given))
+    if parameter in fields and displaced:
+        fields.setdefault(displaced, fields.pop(parameter))
+    if parameter not in fields:
+        fields[parameter] = fields.pop("target")
+    return fields
 
 
 def dice_text(amount: int | str) -> str:
@@ -33,6 +45,11 @@ def dice_text(amount: int | str) -> str:
     if not dice.sides and not dice.abilities and dice.total(()) < 0:
         raise Refused("invalid", f"{amount} is negative.", "Give a number from 0 up, or dice.")
     return str(amount)
+
+
+def is_concealed(scene: Scene, who: Character) -> bool:
+    """Whether this is a secret creature in a secret entry, which nothing on a player's sheet may name."""
+    return scene.secret and bool(who.secret)
 
 
 def require_present(scene: Scene, who: Character) -> None:

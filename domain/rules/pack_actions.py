@@ -110,6 +110,8 @@ def _play(scene: Scene, command: Any) -> None:
         scene.pin(weapon=run.weapon.id)
     prepare(run, definition.steps, command if isinstance(command, Testing) else None)
     scene.data["name"] = definition.name
+    if definition.says:
+        scene.data["says"] = definition.says
     pools = [each.pool for each in who.follow_ups if each.action == id for _ in range(each.count)]
     if pools:
         scene.emit(FollowUpClosed(character=who.id, action=id))

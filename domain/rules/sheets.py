@@ -327,6 +327,8 @@ def add_character(scene: Scene, command: AddCharacter) -> None:
     [who] = claim_ids(scene, [(command.id, command.name)])
     scene.pin(id=who.id)
     _enter(scene, who, command, _check(scene, command, {}, refs_of(scene, command)), {})
+    if not ("follow_ups" in command.model_fields_set or who.hemorrhage or who.down):
+        _owe(scene, who, BROKEN, None)
 
 
 class ImportCharacters(Command):

@@ -5,11 +5,12 @@ from typing import Any
 from ..character import Character, Copy
 from ..pack.steps import Moment
 from ..scene import Scene
+from .guards import is_concealed
 from .traits import Source, outfit_of
 
 _DEEPEST = 4
 _MOST_CHAINED = 50
-_ATTACK_MOMENTS = ("hit", "attack", "dealt")
+_ATTACK_MOMENTS = ("hit", "attack", "dealt", "drew-blood")
 
 
 def fire(scene: Scene, who: Character, moment: Moment, weapon: Copy | None = None, **context: Any) -> None:
@@ -36,7 +37,8 @@ def fire_source(scene: Scene, who: Character, source: Source, moment: Moment, **
         from .steps import Run  # steps cause the wounds and spending that fire triggers
 
         held = source.held
-        run = Run(scene, who, source.name, copy=source.copy, held=held, triggered=True, **context)
+        cause = "wounds" if is_concealed(scene, who) else source.name
+        run = Run(scene, who, cause, copy=source.copy, held=held, triggered=True, **context)
         run.numbers = {**run.numbers, "amount": (held and held.amount) or 0}
         run.direct = bool(held and held.direct)
         scene.firing.append(key)

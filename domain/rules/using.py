@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import model_validator
+
 from ..character import Character, Copy
 from ..commands import action, names
 from ..errors import Refused
@@ -24,6 +26,7 @@ from .guards import (
     require_alive,
     require_player_character,
     require_present,
+    with_target_as,
 )
 from .inventory import about_copy, find_copy, is_supply, only_copy, require_quantity, take_away
 from .limits import count_use, require_use_left
@@ -132,6 +135,11 @@ class UsePower(Testing):
         "character", "Whom it lands on. Left out: it is only reported.", default=None
     )
     direct: bool = about("Its damage is not a hit, so armor and shields do nothing.", False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_target(cls, given: Any) -> Any:
+        return with_target_as("targets", given)
 
 
 @action(

@@ -38,10 +38,10 @@ def hurt(
     direct: bool = False,
     tears_armor: bool = False,
     ignores_armor: bool = False,
-) -> None:
-    """Land damage. Unless it is direct, a shield may stop it, and armor and a shield reduce it."""
+) -> int:
+    """Land damage, and give the HP that it cost. Unless it is direct, armor and a shield are in its way."""
     if who.status == "dead":
-        return
+        return 0
     lost = 0
     if damage > 0:
         shield = None if direct else next(worn(scene.rules, who, "shield"), None)
@@ -71,6 +71,7 @@ def hurt(
             fire(scene, who, "wounded", targets=attackers, numbers={"damage": lost})
     if who.hp <= 0 and is_dying(who):
         kill(scene, who, cause)
+    return lost
 
 
 def _sacrifices(scene: Scene, who: Character, damage: int) -> bool:
@@ -176,7 +177,8 @@ class TakeDamage(OnCharacter):
 def take_damage(scene: Scene, command: TakeDamage) -> None:
     who = scene.character(command.character)
     damage = scene.data["damage"] = max(0, scene.roll("damage", dice_text(command.amount), who))
-    hurt(scene, who, damage, command.cause or "wounds", direct=command.direct)
+    cause = None if scene.secret else command.cause  # players see the wound, and its cause with it
+    hurt(scene, who, damage, cause or "wounds", direct=command.direct)
 
 
 class Heal(OnCharacter):

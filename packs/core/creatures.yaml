@@ -16,30 +16,56 @@ creatures:
     hp: 7
     morale: 8
     attack: d4
-    notes: d2 unarmed. Piercing attacks are at DR 14. One blow of 5 or more destroys it.
+    notes: d2 unarmed. Piercing attacks are at DR 14.
+    triggers: [{when: damaged, steps: [{roll: $damage, results: {5-1000000: [{kill: self}]}}]}]
   goblin: {hp: 6, morale: 7, armor: d2, attack: d4, hit_dr: 14, dodge_dr: 14}
-  grotesque:
-    hp: 18
-    armor: d6
+  grotesque: {hp: 18, armor: d6, attack: d6, hit_dr: 10, actions: [beam]}
+  lich:
+    hp: 15
+    armor: d4
     attack: d6
-    hit_dr: 10
-    notes: On 1–2 of a d6 each round, a d8 beam with no defense.
-  lich: {hp: 15, armor: d4, attack: d6, notes: "Paralyses, with Presence DR 14 each round. Blocks powers nearby."}
-  scum: {hp: 7, morale: 8, attack: d4, notes: Toughness DR 10 or infected.}
+    notes: Blocks powers nearby.
+    triggers: [{when: drew-blood, steps: [{apply: transfixed, to: target}]}]
+  scum:
+    hp: 7
+    morale: 8
+    attack: d4
+    triggers:
+      - when: drew-blood
+        steps: [{test: toughness, dr: 10, who: target, failure: [{apply: infection, to: target}]}]
   troll: {hp: 32, armor: d2, attack: 2d6, hit_dr: 10}
-  undead-doll: {hp: 11, armor: d2, attack: d4, notes: "Presence DR 12 at the start, or lose d4 rounds."}
-  wickhead: {hp: 10, morale: 7, attack: d4, notes: Infects 1 time in 4.}
+  undead-doll: {hp: 11, armor: d2, attack: d4, actions: [dread]}
+  wickhead:
+    hp: 10
+    morale: 7
+    attack: d4
+    triggers:
+      - when: drew-blood
+        steps: [{roll: d4, as: filth, results: {1: [{apply: infection, to: target}]}}]
   wraith:
     hp: 15
     attack: d4
     hit_dr: 14
-    notes: Acts first. Its touch costs 1 Strength, Agility and Presence for the fight.
+    notes: Acts first.
+    triggers: [{when: drew-blood, steps: [{apply: drained, to: target}]}]
   wyvern:
     hp: 25
     morale: 10
     armor: d4
     attack: d6
-    notes: Bites 60% of the time. Otherwise it stings, for Toughness DR 14 or an hour's paralysis.
-  zombie: {hp: 7, armor: d2, attack: d2, notes: "If bitten, Toughness DR 8 or dead within 2 days."}
+    triggers:
+      - when: drew-blood
+        steps:
+          - roll: d10
+            as: sting
+            results:
+              7-10: [{test: toughness, dr: 14, who: target, failure: [{apply: paralysis, to: target, duration: 1 hour}]}]
+  zombie:
+    hp: 7
+    armor: d2
+    attack: d2
+    triggers:
+      - when: drew-blood
+        steps: [{test: toughness, dr: 8, who: target, failure: [{apply: rot, to: target}]}]
   dog: {hp: d6+2, attack: d4, actions: [companion-attack]}
   monkey: {hp: d4+2, attack: d4, actions: [companion-attack]}

@@ -19,6 +19,16 @@ effects:
   daemon: {triggers: [{when: round, steps: [{damage: d4, to: self}]}]}
   asleep: {flags: [cannot-act]}
   paralysis: {flags: [cannot-act]}
+  transfixed:
+    duration: fight
+    flags: [cannot-act]
+    notes: Presence DR 14 each round breaks free.
+    triggers: [{when: round, steps: [{test: presence, dr: 14, success: [{dispel: this}]}]}]
+  drained:
+    duration: fight
+    stacks: true
+    modifiers: [{to: roll, rolls: [strength, agility, presence, defense], value: -1}]
+  rot: {duration: 2 days, triggers: [{when: expire, steps: [{kill: self}]}]}
 
   # These only keep time. What they mean in play is the GM's.
   blind: {}

@@ -2,12 +2,12 @@ items:
   equipment.backpack: {price: 6}
   equipment.bear-trap: {price: 20, damage: d8, notes: Presence DR 14 to spot.}
   equipment.blanket: {price: 4}
-  equipment.bomb: {type: weapon, price: 30, damage: d10, ranged: true, flags: [consumable]}
+  equipment.bomb: {type: weapon, price: 30, damage: d10, ranged: true, flags: [consumable, makeshift]}
   equipment.caltrops: {price: 7, damage: d4, notes: Infects 1 time in 6.}
   equipment.chain: {price: 10}
   equipment.chalk: {price: 1, flags: [consumable]}
   equipment.chewing-tobacco: {price: 1, flags: [consumable]}
-  equipment.crowbar: {type: weapon, price: 8, damage: d4}
+  equipment.crowbar: {type: weapon, price: 8, damage: d4, flags: [makeshift]}
   equipment.firesteel: {price: 4}
   equipment.food: {price: 1, flags: [consumable, food]}
   equipment.grappling-hook: {price: 12}

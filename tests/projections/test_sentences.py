@@ -104,3 +104,29 @@ def test_a_crowd_shares_a_sentence():
     assert (
         "Each of Agnes, Urm and Vatan gets Blessing until dawn." in table.do("read-bible", "agnes", [2]).text
     )
+
+
+def test_a_packs_action_is_told_in_its_own_words():
+    table = Table().add("Scum", "gutterborn-scum", "abominable-gob-lobber").foe()
+    assert table.do("gob-lob", "scum", [2], target="ogre").text.startswith("Scum lobs a gob at Ogre: d20 2")
+    assert table.do("gob-lob", "scum", [2]).text.startswith("Scum lobs a gob: d20 2")
+
+
+def test_only_the_test_that_was_rerolled_says_so():
+    table = Table().add("Vatan", pools={"omens": 1})
+    table.do("add-creature", creature="scum")
+    outcome = table.do("defend", "vatan", [2, 3, 4, 15], attacker="scum", answers={"fate": "reroll"})
+    assert outcome.text == (
+        "Vatan defends against Scum: d20 2, rerolled 3 + 0 = 3 against DR 12, a failure. d4 4: loses 4 HP "
+        "(10 → 6). Vatan tests Toughness: d20 15 + 0 = 15 against DR 10, a success. "
+        "Vatan spends 1 from omens (reroll)."
+    )
+
+
+def test_a_follow_up_is_offered_once_and_each_of_its_dice_is_told():
+    table = Table().add("Scum", "gutterborn-scum", "escaping-fate", pools={"omens": 2})
+    tested = table.do("test", "scum", [2, 3], ability="strength", omen=True, answers={"fate": "reroll"})
+    assert tested.text.count("may escape fate") == 1
+    assert table.do("escape-fate", "scum", [1, 2]).text == (
+        "Scum tries to escape fate. Escape d2 1 and d2 2. Scum regains 1 from omens."
+    )

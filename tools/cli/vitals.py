@@ -12,7 +12,11 @@ def hit_points(hp: Hp) -> tuple[str, str]:
 
 
 def gauges(who: Sheet | Summary) -> list[str]:
-    pools = [f"{pool.name} {pool.current}/{pool.max}" for pool in who.pools.values()]
+    pools = [
+        f"{pool.name} {pool.current}/{pool.max}"
+        for pool in who.pools.values()
+        if pool.max or who.kind == "character"
+    ]
     return (
         [*pools, f"Powers {who.powers.current}/{who.powers.max}"] if who.powers and who.powers.max else pools
     )

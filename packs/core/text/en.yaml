@@ -59,6 +59,8 @@ actions.quick-rest: Quick rest
 actions.cast-stones: Cast the stones
 actions.blow-horn: Blow the horn
 actions.brew: Brew
+actions.beam: Beam
+actions.dread: Dread
 
 items.decoctions.red-poison: Red Poison
 items.decoctions.ezumiels-vapor: Ezumiels Vapor
@@ -187,6 +189,9 @@ effects.aegis: Aegis of Sorrow
 effects.daemon: Daemon of Capillaries
 effects.asleep: Sleep
 effects.paralysis: Paralysis
+effects.transfixed: Numbing touch
+effects.drained: Draining touch
+effects.rot: Grave rot
 effects.blind: Blindness
 effects.confused: Confusion
 effects.telekinesis: Te-le-kin-esis

@@ -155,3 +155,29 @@ def test_triggers_that_set_each_other_off_come_to_an_end():
     )
     table.do("attack", "ash", [12, 3], target="bo")
     assert (table.hp("ash"), table.hp("bo")) == (9, 6)
+
+
+def test_a_wait_that_stops_early_says_so_and_can_be_finished(monkeypatch):
+    monkeypatch.setattr("scvmledger.domain.rules.clock._MOST_EVENTS", 5)
+    table = Table().add("Vatan")
+    outcome = table.do("advance", None, [1, 1] * 2, days=5)
+    assert (outcome.result, outcome.data) == ("stopped-early", {"seconds_left": 3 * 24 * 60 * 60})
+    for game in (table.game, table.game.remote(player=True)):
+        assert list(game.entries())[-1].text.startswith(
+            "The clock moves only 2 days, and stops 3 days short:"
+        )
+    assert table.do("advance", None, [1, 1] * 2, days=2).result is None
+    assert table.game.party().clock.day == 5
+
+
+def test_an_effect_past_the_hundredth_is_refused_or_reported():
+    table = (
+        Table()
+        .add("Urm", powers=1, items=["aegis-of-sorrow"])
+        .add("Vatan", effects=[{"effect": "blind"}] * 100)
+    )
+    table.refuses("too-large", "apply", "vatan", effect="clarity")
+    outcome = table.do("use-power", "urm", [15, 3, 4], targets=["vatan"])
+    assert outcome.data["no_room"] == ["vatan"]
+    assert outcome.text.endswith("No more effects fit on Vatan, so one was not applied.")
+    assert (len(table.effects("vatan")), table["vatan"].hp.temporary) == (100, 0)

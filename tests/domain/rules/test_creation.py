@@ -1,5 +1,8 @@
+from typing import get_args
+
 import pytest
 
+from scvmledger.domain.pack.steps import Moment
 from support.playing import Table, add_on
 
 AVERAGE = [3, 3, 4] * 4
@@ -132,3 +135,19 @@ def test_a_scum_counts_on_to_a_second_specialty_once():
     table.do("get-better", "ash", [*nothing_else, 3])
     table.do("get-better", "ash", nothing_else)
     assert table["ash"].features == ("escaping-fate", "cowards-jab")
+
+
+@pytest.mark.parametrize(
+    ("third_table", "weapon", "points"),
+    [
+        (9, 7, "class abilities scores equipment ammo weapon armor scroll shield gear features"),
+        (12, 6, "class abilities scores equipment weapon armor scroll gear features"),
+    ],
+)
+def test_a_packs_steps_run_at_each_tagged_point_that_creation_reaches(third_table, weapon, points):
+    tagged = [moment for moment in get_args(Moment) if moment.startswith("creation.")]
+    triggers = [{"when": at, "steps": [{"roll": "d6", "as": "at_" + at.split(".")[1]}]} for at in tagged]
+    table = Table(add_on(everyone={"marks": {"triggers": triggers}}))
+    dice = {"equipment-2": [1], "equipment-3": [third_table], "weapon": [weapon]}
+    outcome = table.play("create-character", None, dice, class_="classless")
+    assert [roll.name[3:] for roll in outcome.rolls if roll.name.startswith("at-")] == points.split()

@@ -310,6 +310,21 @@ def test_eurekia_is_drawn_once_a_fight():
         table.do("end-combat")
 
 
+def test_drawing_eurekia_before_a_fight_is_not_that_fights_drawing():
+    table = having(ROYALTY, "hamfund", items=["eurekia"])
+    table.do("start-combat", order=["ash"])
+    for action in ("unequip", "equip", "unequip"):
+        table.do(action, "ash", item="eurekia")
+    table.refuses("unavailable", "equip", "ash", item="eurekia")
+
+
+def test_a_companions_luck_and_powers_stay_at_0():
+    table = having(ROYALTY, "hamfund")
+    table.do("create-companion", "ash")
+    table.play("new-day")
+    assert (table.pool("hamfund"), table["hamfund"].powers.max) == ((0, 0), 0)
+
+
 def test_a_paused_squire_holds_up_the_cursed_sword_before_any_die():
     table = having(ROYALTY, "hamfund", items=["eurekia"])
     table.do("create-companion", "ash")

@@ -75,7 +75,7 @@ def test_a_copy_is_recorded_by_its_id_and_a_slip_gets_a_hint():
 
 def test_a_bad_inline_item_is_refused_with_the_cause():
     table = Table().add("Urm")
-    typo = {"name": "Charm", "modifiers": [{"to": "dr", "rolls": "defence", "value": -1}]}
+    typo = {"name": "Charm", "modifiers": [{"to": "dr", "rolls": "defnse", "value": -1}]}
     assert "defense" in table.refuses("invalid", "gain", "urm", item=typo).hint
     table.refuses("invalid", "gain", "urm", item={"name": "Stick", "type": "weapon"})
     table.refuses("invalid", "gain", "urm", item={"damage": "d4"})

@@ -41,14 +41,9 @@ def test_an_import_enters_linked_sheets_with_all_their_state_in_one_entry():
     assert [each.id for each in table.game.party().characters] == ["grub"]
 
 
-def test_a_sheet_entered_at_zero_owes_no_roll_and_one_entered_dead_is_dead():
-    table = (
-        Table().add("Ash", hp={"current": 0, "max": 4}).add("Bo", "gutterborn-scum", "dodging-death", hp=-1)
-    )
-    assert [(table[id].status, table[id].follow_ups) for id in ("ash", "bo")] == [
-        ("broken", ()),
-        ("dead", ()),
-    ]
+def test_a_sheet_entered_dead_is_dead_and_no_trigger_runs():
+    sheet = Table().add("Bo", "gutterborn-scum", "dodging-death", hp=-1)["bo"]
+    assert (sheet.status, sheet.follow_ups) == ("dead", ())
 
 
 def test_an_inline_class_works_like_a_packs():
@@ -114,3 +109,11 @@ def test_the_callers_refs_stay_on_characters_and_items_through_a_replay():
     table.do("gain", "ash", item="rope", refs=["card-1"])
     table.do("undo", entry=slip)
     assert (table["ash"].refs, table["ash"].inventory[0].refs) == ({"token": 7}, ["card-1"])
+
+
+def test_a_sheet_entered_at_0_hp_owes_its_roll_unless_it_says_what_came_of_it():
+    down = {"current": 0, "max": 5}
+    table = Table().add("Vatan", hp=down).add("Urm", hp=down, conditions={"hemorrhage": 1})
+    table.add("Grit", hp=down, follow_ups=[])
+    assert [table[id].follow_ups for id in ("vatan", "urm", "grit")] == [("broken",), (), ()]
+    assert table.game.verify().valid

@@ -16,7 +16,7 @@ function pips({ current, max }) {
 function facts({ pools, powers, counters, armor, dr, morale, attack, kind }) {
   const worn = [armor.die && `−${armor.die}`, armor.shield && "shield"].filter(Boolean).join(", ");
   const listed = [
-    ...[...Object.values(pools), ...Object.values(counters)].map((gauge) => [gauge.name, pips(gauge)]),
+    ...[...Object.values(kind === "character" ? pools : {}), ...Object.values(counters)].map((gauge) => [gauge.name, pips(gauge)]),
     powers.max > 0 && ["Powers", `${powers.current}/${powers.max}`],
     attack.length > 0 && ["Attack", attack.join(" or ")],
     ["Armor", worn || "none"],
