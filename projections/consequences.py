@@ -62,6 +62,7 @@ def _joined(clauses: list[str]) -> str:
     merged: list[str] = []
     for verb, alike in groupby(clauses, _shared_verb):
         run = list(alike)
+        run = list(dict.fromkeys(run)) if verb == "no longer has" else run
         merged += [f"{verb} {listed(clause.removeprefix(f'{verb} ') for clause in run)}"] if verb else run
     crowded = len(merged) > 1 and any(" and " in clause for clause in merged)
     return f"{', '.join(merged[:-1])}, and {merged[-1]}" if crowded else listed(merged)

@@ -1,13 +1,15 @@
 """Playing a pack's steps. They were checked when the pack was loaded, so nothing here refuses."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ..character import HIGHEST_ABILITY, LOWEST_ABILITY, POWERS, Applied, Character, Copy
 from ..dice.notation import ABILITIES, parse
 from ..events.gear import ChargesChanged, SilverGained, SilverLost
 from ..events.lives import AbilityChanged, FeatureGained, MaxHpChanged
 from ..events.points import CounterChanged, FollowUpOffered
-from ..events.wounds import Revived
+from ..events.time import TimePassed
+from ..events.wounds import DeathPrevented, Revived
 from ..names import folded
 from ..pack import steps as pack
 from ..pack.values import filled, on_roll
@@ -285,8 +287,12 @@ class Run:
         return by
 
     def _kill(self, step: pack.KillStep) -> None:
+        """A death that was prevented stays prevented for that moment: a poisoned blow kills only once."""
+        just_now = takewhile(lambda event: not isinstance(event, TimePassed), reversed(self.scene.events))
+        spared = {event.character for event in just_now if isinstance(event, DeathPrevented)}
         for who in self.whom(step.kill):
-            kill(self.scene, who, self.cause)
+            if who.id not in spared:
+                kill(self.scene, who, self.cause)
 
     def _revive(self, step: pack.ReviveStep) -> None:
         scene, who = self.scene, self.actor

@@ -130,3 +130,8 @@ def test_a_follow_up_is_offered_once_and_each_of_its_dice_is_told():
     assert table.do("escape-fate", "scum", [1, 2]).text == (
         "Scum tries to escape fate. Escape d2 1 and d2 2. Scum regains 1 from omens."
     )
+
+
+def test_an_effect_held_twice_ends_once():
+    table = Table().add("Vatan", effects=[{"effect": "blind"}] * 2)
+    assert table.do("dispel", "vatan", effect="blind").text == "Vatan no longer has Blindness."

@@ -151,3 +151,11 @@ def test_a_packs_steps_run_at_each_tagged_point_that_creation_reaches(third_tabl
     dice = {"equipment-2": [1], "equipment-3": [third_table], "weapon": [weapon]}
     outcome = table.play("create-character", None, dice, class_="classless")
     assert [roll.name[3:] for roll in outcome.rolls if roll.name.startswith("at-")] == points.split()
+
+
+def test_the_priests_first_feature_brings_the_crook():
+    table = Table()
+    table.play("create-character", None, {"feature": [1]}, name="Agnes", class_="heretical-priest")
+    assert table["agnes"].features == ("sacred-shepherds-crook",)
+    table.do("equip", "agnes", item="crook")
+    assert table.do("attack", "agnes", [20, 3, 4], weapon="crook").data["damage"] == 14

@@ -103,3 +103,10 @@ def test_the_dead_roll_nothing_at_dawn_and_only_an_edit_brings_them_back():
     table.do("new-day", fed=False)
     table.do("edit", "vatan", set={"hp.current": 0})
     assert (table["vatan"].follow_ups, table["vatan"].cause_of_death) == (("broken",), None)
+
+
+def test_preventing_death_by_a_poisoned_blow_prevents_its_poison_too():
+    table = Table("fortune-and-necessity").add("Rex", items=["snake-skin-dagger"])
+    table.add("Tal", hp=1, pools={"necessity": 1})
+    table.do("attack", "rex", [20, 1], target="tal", answers={"death": "prevent"})
+    assert (table.hp("tal"), table.pool("tal", "necessity")) == (1, (0, 1))

@@ -40,7 +40,7 @@ PLAYERS_OWN = """
     test attack defend use-power use-decoction use treat broken initiative dismiss create-companion
     equip unequip give lose buy sell repair roll note spend answer undo
     bite rattle-teeth cowards-jab gob-lob companion-attack fingersmith escape-fate dodge-death find-the-way
-    boiling-blood speak-truth invisible-college read-sins read-bible cast-stones blow-horn brew
+    boiling-blood speak-truth invisible-college read-sins read-bible cast-stones blow-horn brew beam dread
 """.split()  # noqa: SIM905
 
 
