@@ -157,18 +157,19 @@ class Scene:
         self._positions[id, name, hidden] = position + len(dice.sides)
         wanted = WantedRoll(name, id, dice.text, dice.sides, hidden, replaces, position)
         faces, source, entry = self._supply.faces(wanted)
-        roll = Roll(
-            name=name,
-            character=id,
-            expression=dice.text,
-            sides=dice.sides,
-            faces=faces,
-            total=dice.total(faces, who.abilities) if who else dice.total(faces),
-            source=source,
-            entry=entry,
-            hidden=hidden,
-            replaces=replaces,
-        )
+        fields = {
+            "name": name,
+            "character": id,
+            "expression": dice.text,
+            "sides": dice.sides,
+            "faces": faces,
+            "total": dice.total(faces, who.abilities) if who else dice.total(faces),
+            "source": source,
+            "entry": entry,
+            "hidden": hidden,
+            "replaces": replaces,
+        }
+        roll = Roll.trusted(fields)
         self.rolls.append(roll)
         return roll
 

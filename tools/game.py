@@ -1,8 +1,12 @@
 """The Python API for one campaign: commands in, outcomes and projections out."""
 
+# What only some calls need is imported by them, so that `scvm sheet` starts quickly.
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,19 +14,16 @@ from ..domain.commands import Action, Later
 from ..domain.errors import Refused
 from ..domain.ledger.catalog import Listing
 from ..domain.ledger.drafting import Draft, Sent
+from ..domain.ledger.journal import Journal
 from ..domain.ledger.occasion import Caller
 from ..domain.ledger.referee import as_dict
 from ..domain.ledger.runner import Runner
 from ..domain.pack import Pack, Ruleset
 from ..domain.rules import all_actions
 from ..domain.validation import validated
-from ..projections import log, replies
-from ..projections.log import LogLine, LogQuery
-from ..projections.outcome import Outcome
 from ..projections.party import Party
 from ..projections.reader import Reader
 from ..projections.sheet import Sheet
-from ..projections.updates import Update, updates
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -32,7 +33,10 @@ if TYPE_CHECKING:
     from ..domain.ledger.verify import Progress, Verification
     from ..projections.changes import Change
     from ..projections.explain import Explanation
+    from ..projections.log import LogLine
+    from ..projections.outcome import Outcome
     from ..projections.stats import Statistics
+    from ..projections.updates import Update
     from ..projections.why import Cause
     from .formats import Exported
 
@@ -57,6 +61,13 @@ class PackFiles:
         return located(refusal, specs, paths=self.paths)
 
 
+@cache
+def _replies():
+    from ..projections import replies
+
+    return replies
+
+
 class Game:
     """One campaign. Every method raises `Refused` for what it will not do, having appended nothing."""
 
@@ -67,7 +78,7 @@ class Game:
         self._runner = runner
         self._caller = caller or Caller(packs=PackFiles(paths=True))
 
-    def remote(self, *, player: bool, via: str | None = None) -> "Game":
+    def remote(self, *, player: bool, via: str | None = None) -> Game:
         """This campaign for someone at the other end of a network, who cannot name files here.
 
         A `player` sees nothing secret and no creature's numbers. This does not limit what they may send.
@@ -109,10 +120,10 @@ class Game:
         return self._runner.run_all(batch, self._caller, reply)
 
     def _outcome(self, draft: Draft) -> Outcome:
-        return replies.outcome_of(self._runner.journal, draft, player=self._caller.player)
+        return _replies().outcome_of(self._runner.journal, draft, player=self._caller.player)
 
     def _explained(self, refusal: Refused) -> Refused:
-        return replies.with_changes(self._runner.journal, refusal, player=self._caller.player)
+        return _replies().with_changes(self._runner.journal, refusal, player=self._caller.player)
 
     def undo(self, entry: int | None = None, *, later: Later = "refuse", **options: Any) -> Outcome:
         return self.do({"action": "undo", "entry": entry, "later": later, **options})
@@ -134,31 +145,35 @@ class Game:
 
     def log(self, **filters: Any) -> list[LogLine]:
         """A page of the log. `LogQuery` lists the filters."""
-        return log.log(self.reader(), validated(LogQuery, filters, "log"))
+        return self._ask("log", **filters)
 
     def entries(self, first: int = 1) -> Iterator[LogLine]:
         """The whole log, one line at a time."""
-        return log.lines(self.reader(), first)
+        from ..projections.log import lines
 
-    def explain(self, entry: int) -> "Explanation":
+        return lines(self.reader(), first)
+
+    def explain(self, entry: int) -> Explanation:
         """One entry in full: the sheets going in, each die and modifier, the odds and the receipt."""
         return self._ask("explain", entry=entry)
 
-    def why(self, character: str, field: str, **paging: Any) -> "list[Cause]":
+    def why(self, character: str, field: str, **paging: Any) -> list[Cause]:
         """Every entry that changed one field or item of a sheet, with the value after each."""
         return self._ask("why", character=character, field=field, **paging)
 
-    def diff(self, start: int, end: int | None = None, character: str | None = None) -> "list[Change]":
+    def diff(self, start: int, end: int | None = None, character: str | None = None) -> list[Change]:
         """What differs between the sheets at two entries."""
         return self._ask("diff", start=start, end=end, character=character)
 
-    def odds(self, command: Sent) -> "dict[str, Fraction]":
+    def odds(self, command: Sent) -> dict[str, Fraction]:
         """Each result's exact chance, for a command that makes one test. No die is drawn."""
         return self._ask("odds", command=as_dict(command))
 
-    def stats(self, **filters: Any) -> "Statistics":
+    def stats(self, *, progress: Progress | None = None, **filters: Any) -> Statistics:
         """The dice against what fair ones give, and the campaign's record."""
-        return self._ask("stats", **filters)
+        from ..projections.stats import StatsQuery, statistics
+
+        return statistics(self.reader(), validated(StatsQuery, filters, "stats"), progress)
 
     def _ask(self, query: str, **parameters: Any) -> Any:
         from .queries import run
@@ -167,11 +182,15 @@ class Game:
 
     def paused(self) -> list[LogLine]:
         """The actions that wait for an answer."""
+        from ..projections.log import line_of
+
         reader = self.reader()
-        return [log.line_of(reader, reader.history.entry(number)) for number in reader.moment.open]
+        return [line_of(reader, reader.history.entry(number)) for number in reader.moment.open]
 
     def updates(self, after: int, limit: int = 100) -> list[Update]:
         """The entries that follow `after`, each with the sheets that it changed."""
+        from ..projections.updates import updates
+
         return updates(self.reader(), after, limit)
 
     def follow(
@@ -203,33 +222,35 @@ class Game:
 
         return answer(self, request)
 
-    def verify(self, receipts: Sequence[str] = (), progress: "Progress | None" = None) -> "Verification":
+    def verify(self, receipts: Sequence[str] = (), progress: Progress | None = None) -> Verification:
         """Check the whole campaign. A receipt is `ENTRY:HASH`, or the hash alone."""
         from ..domain.ledger.verify import verify
 
-        checked = verify(self._runner.journal, receipts, progress)
-        if self._caller.player and checked.problem:  # the cause could tell of a secret
-            return checked.model_copy(update={"problem": f"Entry {checked.entry} does not verify."})
-        return checked
+        return verify(self._runner.journal, receipts, progress, player=self._caller.player)
 
     # Upkeep
 
-    def rebuild(self, progress: "Progress | None" = None) -> int:
+    def rebuild(self, progress: Progress | None = None) -> int:
         """Drop the snapshots and make them anew. Gives how many there are."""
         from ..domain.ledger.copying import rebuild
 
-        count = rebuild(self._runner.journal, progress)
+        count = rebuild(self._whole_journal(), progress)
         self._runner.forget()
         return count
 
-    def export(self, format: str, to: "str | PathLike[str]", **options: Any) -> "Exported":
+    def export(self, format: str, to: str | PathLike[str], **options: Any) -> Exported:
         """Write a file, whole or not at all. `formats.export_to` lists the formats and options."""
         from .formats import export_to
 
         return export_to(self, format, to, **options)
 
-    def pieces(self, last: int | None = None) -> "Iterator[Piece]":
+    def pieces(self, last: int | None = None) -> Iterator[Piece]:
         """The stored bytes of every entry up to `last`, hidden parts too, and of the packs they name."""
         from ..domain.ledger.copying import pieces
 
-        return pieces(self._runner.journal, 1, self.head if last is None else last)
+        return pieces(self._whole_journal(), 1, self.head if last is None else last)
+
+    def _whole_journal(self) -> Journal:
+        if self._caller.player:
+            raise Refused("forbidden", "Only the GM may handle the campaign as it is stored.")
+        return self._runner.journal

@@ -6,6 +6,7 @@ The hash is built from each part's digest, so a part can be withheld and the cha
 import os
 import re
 from hashlib import sha256
+from itertools import compress
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -74,23 +75,24 @@ def salted(fingerprint: str, salt: str | None) -> str:
     return sha256(f"{salt or ''}{fingerprint}".encode()).hexdigest()[:32]
 
 
-def ruling_form(ruling: Ruling) -> Form:
-    return {field: value for field, value in ruling.__dict__.items() if value}
+def _not_empty(model: Entry | Ruling) -> Form:
+    fields = model.__dict__
+    return dict(compress(fields.items(), fields.values()))
 
 
 def entry_form(entry: Entry) -> Form:
     """The entry's fields that are not empty, without its salt and its personal part."""
-    form = {field: value for field, value in entry.__dict__.items() if value}
+    form = _not_empty(entry)
     form.pop("new_rulings", None)
     form.pop("salt", None)
     if "by" in form or "note" in form or "key" in form or "via" in form:
         for field in _PERSONAL:
             form.pop(field, None)
     if "ruling" in form:
-        form["ruling"] = ruling_form(form["ruling"])
+        form["ruling"] = _not_empty(form["ruling"])
     if "revisions" in form:
         form["revisions"] = [
-            {field: ruling_form(value) if field == "ruling" else value for field, value in revision if value}
+            {field: _not_empty(value) if field == "ruling" else value for field, value in revision if value}
             for revision in entry.revisions
         ]
     return form
@@ -132,7 +134,11 @@ def entry_in(link: Link, *, for_gm: bool = True) -> Entry:
         if link.personal.startswith(b"{") and (sees_all or SECRET not in form):
             said = from_json(link.personal)
             form.update((field, said[field]) for field in _PERSONAL if field in said)
-        return Entry.model_validate(upcast_entry(form))
+        entry = Entry.model_validate(upcast_entry(form))
+        for holder in (entry, *entry.revisions):
+            if holder.ruling and not isinstance(holder.ruling.command["action"], str):
+                raise unreadable(link.number)
+        return entry
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise unreadable(link.number) from error
 
@@ -147,4 +153,6 @@ def paused_after(link: Link) -> tuple[int, ...]:
 
 def unreadable(number: int) -> Refused:
     hint = "Run `verify`, then restore the ledger from a copy or an archive."
-    return Refused("storage", f"Entry {number} is missing or cannot be read.", hint, entry=number)
+    return Refused(
+        "storage", f"Entry {number} is missing or damaged, and cannot be read.", hint, entry=number
+    )

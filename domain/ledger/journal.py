@@ -160,10 +160,9 @@ class Journal:
     def derived_rows(self, entry: Entry) -> list[Row]:
         """The rows that follow from an entry: its events in their aggregates' streams, and its index rows."""
         number = entry.entry
-        rows = [
-            streams.event_row(self.stream(subject(event)), number, order, event)
-            for order, event in enumerate(entry.effects)
-        ]
+        rows: list[Row] = []
+        for event in entry.effects:
+            rows.append(streams.event_row(self.stream(subject(event)), number, len(rows), event))
         for revision in entry.revisions:
             standing = revision.standing.model_dump_json(exclude_defaults=True).encode()
             rows.append(

@@ -68,20 +68,23 @@ def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
 
 def resolve_characters(call: Call, world: World, unseen: Container[str] = (), *, exact: bool = False) -> None:
     """Replace the characters' names in a call by their ids. A replay's are `exact`: they are ids already."""
-
-    def find(name: str) -> str:
-        if not exact:
-            return world.find(name, unseen)
-        if not world.character(name).exists:
-            raise Refused("not-found", f"There is no character called {name!r}.")
-        return name
+    find = _existing if exact else World.find
 
     for field in call.action.character_fields:
         if named := call.parameters.get(field):
-            ids = find(named) if isinstance(named, str) else [find(name) for name in named]
+            if isinstance(named, str):
+                ids = find(world, named, unseen)
+            else:
+                ids = [find(world, name, unseen) for name in named]
             if ids != named:
                 call.parameters[field] = ids
                 call.command = call.command.model_copy(update={field: ids})
+
+
+def _existing(world: World, id: str, unseen: Container[str]) -> str:
+    if not world.character(id).exists:
+        raise Refused("not-found", f"There is no character called {id!r}.")
+    return id
 
 
 def named_characters(action: Action, parameters: Mapping[str, Any]) -> list[str]:

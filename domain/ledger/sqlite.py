@@ -13,7 +13,14 @@ from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_
 from .store import ENTRIES, EVENTS, SNAPSHOTS, Row, Store
 
 
-class _Snapshots(SQLiteApplicationRecorder):
+class _LargeRows(SQLiteAggregateRecorder):
+    """In the library's table with a rowid, where SQLite packs large rows well. No rowid is read back."""
+
+    def construct_create_table_statements(self) -> list[str]:
+        return SQLiteApplicationRecorder(self.datastore, self.events_table_name).create_table_statements
+
+
+class _Snapshots(_LargeRows):
     """The table may be dropped at any time, and damage to it is no damage to the ledger."""
 
     def __init__(self, file: LedgerFile) -> None:
@@ -49,9 +56,8 @@ class SQLiteStore(Store):
         if location != MEMORY:
             _require_possible(location, create)
         self._file = LedgerFile(location, create)
-        # Large rows go into tables with a rowid, where SQLite packs them well.
         self._tables = {
-            ENTRIES: SQLiteApplicationRecorder(self._file, ENTRIES),
+            ENTRIES: _LargeRows(self._file, ENTRIES),
             EVENTS: SQLiteAggregateRecorder(self._file, EVENTS),
             SNAPSHOTS: _Snapshots(self._file),
         }

@@ -4,12 +4,11 @@ An event's version is its entry's number in the high bits and its order within t
 it points to its entry, and the state at any entry is one range of one stream.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 from zlib import crc32
 
-from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from ..campaign import Campaign
@@ -23,6 +22,7 @@ from .store import EVENTS, SNAPSHOTS, Row, Store
 
 ORDER_BITS = 24
 EVENTS_A_SNAPSHOT = 50
+_PRIME = 2**31 - 1  # folds a version into the start of a checksum
 _SNAPSHOT_SHAPE = 1  # raise it when older snapshots would no longer equal the fold
 
 
@@ -35,27 +35,44 @@ def entry_of(row: Row) -> int:
 
 
 def event_row(stream: str, entry: int, order: int, event: Any) -> Row:
+    """The topic has the event's name, its format, and a checksum by which a damaged row is noticed."""
+    version = (entry << ORDER_BITS) | order
     state = event.__pydantic_serializer__.to_json(event, exclude_none=True)
-    return Row(stream, (entry << ORDER_BITS) | order, f"{event.type}/{format.FORMAT}", state)
+    return Row(stream, version, f"{event.type}/{format.FORMAT}/{crc32(state, version % _PRIME)}", state)
 
 
 @cache
-def _event_list() -> TypeAdapter[list[Any]]:
-    return TypeAdapter(list[AnyEvent])
+def _event_types() -> dict[str, Any]:
+    return {kind.model_fields["type"].default: kind for kind in get_args(get_args(AnyEvent)[0])}
+
+
+@cache
+def _decoder(name_and_format: str, current: int) -> Callable[[bytes], Event]:
+    """Only the types that are met have their schemas built."""
+    name, _, version = name_and_format.partition("/")
+    if int(version) == current:
+        _event_types()[name].model_rebuild()
+        return _event_types()[name].__pydantic_validator__.validate_json
+
+    def upcasting(state: bytes) -> Event:
+        form = format.upcast_event(from_json(state), int(version))
+        return _event_types()[form["type"]].model_validate(form)
+
+    return upcasting
 
 
 def events_in(rows: Sequence[Row]) -> list[Event]:
-    """The mapper: validates a page of rows in one call, after upcasting any in an older format."""
-    try:
-        if all(topic.endswith(f"/{format.FORMAT}") for topic in {row.topic for row in rows}):
-            return _event_list().validate_json(b"[%b]" % b",".join([row.state for row in rows]))
-        forms = [format.upcast_event(from_json(row.state), int(row.topic.rpartition("/")[2])) for row in rows]
-        return _event_list().validate_python(forms)
-    except (ValueError, TypeError, AttributeError) as error:
-        if len(rows) > 1:
-            for row in rows:
-                events_in([row])  # to name the entry
-        raise unreadable(entry_of(rows[0])) from error
+    """The mapper: checks each row, finds its event by name, and upcasts it if its format is older."""
+    events: list[Event] = []
+    for row in rows:
+        try:
+            kind, _, checksum = row.topic.rpartition("/")
+            if int(checksum) != crc32(row.state, row.originator_version % _PRIME):
+                raise unreadable(entry_of(row))
+            events.append(_decoder(kind, format.FORMAT)(row.state))
+        except (ValueError, TypeError, AttributeError, KeyError) as error:
+            raise unreadable(entry_of(row)) from error
+    return events
 
 
 def _snapshot_topic(state: bytes) -> str:

@@ -25,13 +25,16 @@ def perform(scene: Scene, action: Action, command: Command) -> None:
     if action.check:
         action.check(scene, command)
     action.rule(scene, command)
+    fallen = False
     for who in list(scene.world.drafts.values()):
         if who.hp <= 0 and who.exists:
+            fallen = True
             if is_dying(who):
                 kill(scene, who, "wounds")
             elif _newly_broken(scene, who):
                 fire(scene, who, "broken")
-    settle_kept(scene)
+    if fallen:
+        settle_kept(scene)
 
 
 def pay_for(scene: Scene, boost: Boost) -> None:

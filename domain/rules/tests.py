@@ -217,20 +217,19 @@ def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLA
         result = "success" if result == "crit" else "failure"
 
     use_up(scene, who, found)
-    scene.record(
-        Test(
-            character=who.id,
-            label=trial.label,
-            ability=trial.ability,
-            base=base,
-            dr=dr,
-            face=face,
-            bonus=ability,
-            total=face + added,
-            modifiers=tuple(modifiers),
-            result=result,
-        )
-    )
+    test = {
+        "character": who.id,
+        "label": trial.label,
+        "ability": trial.ability,
+        "base": base,
+        "dr": dr,
+        "face": face,
+        "bonus": ability,
+        "total": face + added,
+        "modifiers": tuple(modifiers),
+        "result": result,
+    }
+    scene.record(Test.trusted(test))
     return result
 
 

@@ -158,6 +158,8 @@ def armor_die(copy: Copy, armor: Item) -> str | None:
 
 
 def temporary_hp(rules: Ruleset, who: Character) -> list[Applied]:
+    if not who.effects:
+        return []
     return [held for held in who.effects if held.amount and "temporary-hp" in effect_of(rules, held).flags]
 
 

@@ -95,6 +95,12 @@ def test_a_forged_face_is_false(tmp_path):
         forgery = "UPDATE scvm_entries SET state = CAST(replace(state, ?, ?) AS BLOB) WHERE topic = 'Entry'"
         connection.execute(forgery, (f'"faces":[{face}]', f'"faces":[{face % 20 + 1}]'))
     with Ledger(path) as ledger:
+        with pytest.raises(Refused, match="Entry 2 is missing or damaged"):
+            ledger.campaign().explain(2)
+        first, forged = ledger.campaign().reader().journal.links(1, 2)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(forgery, (forged.hash, forged.hash_after(first.hash)))
+    with Ledger(path) as ledger:
         assert proofs(ledger.campaign(), 2) == ["false"]
 
 
