@@ -10,7 +10,7 @@ from .events.corrections import State
 from .names import did_you_mean, folded, listed
 
 
-def _copy(state: State) -> State:
+def copy_of(state: State) -> State:
     twin = object.__new__(type(state))
     twin.__dict__ = state.__dict__.copy()
     return twin
@@ -37,7 +37,7 @@ class World:
     def draft(self, id: str) -> Character:
         """This world's own copy, which stays current as events are applied."""
         if (who := self.drafts.get(id)) is None:
-            who = self.drafts[id] = self.characters[id] = _copy(self.character(id))
+            who = self.drafts[id] = self.characters[id] = copy_of(self.character(id))
         return who
 
     def fork(self) -> "World":
@@ -49,7 +49,7 @@ class World:
             state = self.draft(id)
         else:
             if not self.own_campaign:
-                self.campaign, self.own_campaign = _copy(self.campaign), True
+                self.campaign, self.own_campaign = copy_of(self.campaign), True
             state = self.campaign
         event.apply(state)  # pyright: ignore[reportArgumentType]
         state.version += 1

@@ -14,7 +14,7 @@ from .changes import Change, changes_between
 from .explain_dice import CheckedRoll, checked_rolls
 from .explain_sums import Sum, sums_of
 from .log import LogLine, Mark, line_of
-from .narration import narrate_ruling
+from .narration import StandingChange, change_made, narrate_ruling
 from .odds import odds_of_ruling
 from .reader import Reader
 from .sheet import Sheet
@@ -48,7 +48,7 @@ class Version(Model):
 class Touch(Mark):
     """A correction that changed this entry's standing."""
 
-    change: Literal["undone", "restored", "ruled-again", "kept"]
+    change: StandingChange
     because: str | None = Field(description="How the corrected past affected it.")
     undone: bool = Field(description="Whether the correction has itself been undone.")
 
@@ -144,18 +144,14 @@ def _going_in(reader: Reader, action: Entry, ruled_in: int) -> tuple[World, Stat
 def _corrected_past(reader: Reader, action: Entry, correction: int) -> World | None:
     """Fold the rulings that were in force after a correction, up to an action's place. No rule is run."""
     history = History(reader.journal, correction)
-    start, earlier = int(action.place[0]), list[tuple[tuple[float, ...], int]]()
-    for entry in history.backwards():
-        if entry.entry < start:
-            break
-        start = min(start, entry.reach or start)
-        if correction - start > MOST_REFOLDED:
-            return None
-        if entry.takes_effect and entry.place < action.place and history.standing(entry.entry).in_force:
-            earlier.append((entry.place, entry.entry))
+    earliest = correction - MOST_REFOLDED
+    start, timeline = history.timeline(int(action.place[0]), earliest)
+    if start < earliest:
+        return None
     world = reader.journal.world(start - 1).fork()
-    for _, number in sorted(earlier):
-        world.apply_all(history.ruling(number).events)
+    for place, number in timeline:
+        if place < action.place and history.standing(number).in_force:
+            world.apply_all(history.ruling(number).events)
     return world
 
 
@@ -193,18 +189,10 @@ def _versions(reader: Reader, action: Entry) -> tuple[Version, ...]:
 
 def _touches(history: History, number: int) -> tuple[Touch, ...]:
     touches: list[Touch] = []
-    was = UNTOUCHED
-    for by, now in history.changes(number):
+    for by, _ in history.changes(number):
         correction = history.entry(by)
-        if was.in_force != now.in_force:
-            change = "restored" if now.in_force else "undone"
-        elif number in correction.keeps:
-            change = "kept"
-        else:
-            change = "ruled-again" if now.ruled_in != was.ruled_in else None
-        was = now
-        if change:
-            because = next((each.would for each in correction.revisions if each.entry == number), None)
+        revision = next(each for each in correction.revisions if each.entry == number)
+        if change := change_made(history, correction, revision):
             touches.append(
                 Touch(
                     entry=by,
@@ -212,7 +200,7 @@ def _touches(history: History, number: int) -> tuple[Touch, ...]:
                     by=correction.by,
                     note=correction.note,
                     change=change,
-                    because=because,
+                    because=revision.would,
                     undone=bool(history.undone_by(correction)),
                 )
             )

@@ -5,11 +5,11 @@ from typing import Literal
 from pydantic import Field
 
 from ..domain.dice.roll import Roll
-from ..domain.dice.sealed import draw_nonce, seal_of, sealed_faces
+from ..domain.dice.sealed import seal_of
 from ..domain.ledger.chain import entry_in, is_withheld
 from ..domain.ledger.entry import REVEAL
 from ..domain.ledger.store import EVENTS
-from ..domain.ledger.verify import first_recorded, seeds_revealed
+from ..domain.ledger.verify import first_recorded, redrawn, seeds_revealed
 from .reader import Reader
 
 Proof = Literal["proven", "sealed", "orphaned", "typed", "false"]
@@ -46,24 +46,12 @@ class _Draws:
         seed = published or journal.seed(self.seal)
         self.complete = seed is not None and not is_withheld(link.gm)
         entry = entry_in(link)  # with the GM's salt, of which only a yes or a no gets out
+        previous = reader.history.link(number - 1).hash
         self.recomputed = {
-            (roll.name, roll.sides, faces)
+            (roll.name, roll.sides, roll.faces)
             for ruled, roll, position in first_recorded(entry)
             if seed and roll.source == "ledger" and ruled in (action, number)
-            for faces in [
-                sealed_faces(
-                    seed,
-                    entry=number,
-                    previous=reader.history.link(number - 1).hash,
-                    action=ruled,
-                    character=roll.character,
-                    name=roll.name,
-                    sides=roll.sides,
-                    position=position,
-                    nonce=draw_nonce(entry.request.get("nonce"), entry.salt, roll.hidden),
-                )
-            ]
-            if faces == roll.faces
+            if roll.faces == redrawn(seed, entry, previous, ruled, roll, position)
         }
         self.lacks_seed = seed is None
 

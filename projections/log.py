@@ -81,6 +81,9 @@ def line_of(reader: Reader, entry: Entry) -> LogLine:
         first_text=narrate_ruling(entry.ruling) if again and entry.ruling else None,
         continued_in=standing.continued_in or None,
     )
+    if standing.clock:
+        seconds, fields["session"] = standing.clock
+        fields.update(day=seconds // SECONDS_A_DAY + 1, minutes=seconds % SECONDS_A_DAY // 60)
     return LogLine.trusted(fields)
 
 
@@ -140,9 +143,9 @@ def _tests(reader: Reader, query: LogQuery) -> list[Callable[[Entry], bool]]:
     if query.ref:
         tests.append(lambda entry: query.ref in _refs(entry.refs))
     if query.session is not None:
-        tests.append(lambda entry: entry.session == query.session)
+        tests.append(lambda entry: history.clock(entry)[1] == query.session)
     if query.day is not None:
-        tests.append(lambda entry: entry.seconds // SECONDS_A_DAY + 1 == query.day)
+        tests.append(lambda entry: history.clock(entry)[0] // SECONDS_A_DAY + 1 == query.day)
     if since := query.since and _in_utc(query.since):
         tests.append(lambda entry: played_at(entry) >= since)
     if until := query.until and _in_utc(query.until):

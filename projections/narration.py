@@ -12,6 +12,7 @@ from ..domain.names import listed
 from ..domain.ruling import Pending, Ruling
 from .sentences import tell, tell_event
 
+StandingChange = Literal["undone", "restored", "ruled-again", "kept"]
 _MOST_NUMBERS_NAMED = _MOST_OPTIONS_NAMED = 8
 
 
@@ -19,7 +20,7 @@ class Revised(Model):
     """What a correction did to one earlier entry."""
 
     entry: int
-    change: Literal["undone", "restored", "ruled-again", "kept"]
+    change: StandingChange
     text: str  # the entry, as it now reads
     was: str | None = None  # for an affected entry
     would: str | None = None
@@ -39,7 +40,9 @@ def narrate_ruling(ruling: Ruling) -> str:
 
 
 def _paused(ruling: Ruling, pending: Pending) -> str:
-    so_far = ", ".join(f"{roll.name} {roll.expression} {roll.total}" for roll in ruling.rolls[-3:])
+    so_far = ", ".join(
+        f"{roll.name} {roll.expression} {roll.total}".removeprefix("test ") for roll in ruling.rolls[-3:]
+    )
     if pending.question:
         few = len(pending.options) <= _MOST_OPTIONS_NAMED
         wanted = f"an answer to {pending.question}" + f": {listed(pending.options, 'or')}" * few
@@ -57,19 +60,23 @@ def revisions_of(history: History, entry: Entry) -> list[Revised]:
     return [each for each in revised if each]
 
 
-def _revised(history: History, correction: Entry, revision: Revision) -> Revised | None:
+def change_made(history: History, correction: Entry, revision: Revision) -> StandingChange | None:
+    """What a revision comes to, if it is worth telling."""
     number, now = revision.entry, revision.standing
-    before, earlier = history.standing(number, correction.entry - 1), history.entry(number)
+    before = history.standing(number, correction.entry - 1)
     if now.continued_in or not (before.in_force or now.in_force):
         return None
     if before.in_force != now.in_force:
-        change = "restored" if now.in_force else "undone"
-    elif number in correction.keeps:
-        change = "kept"
-    elif now.ruled_in != before.ruled_in or revision.would:
-        change = "ruled-again"
-    else:
+        return "restored" if now.in_force else "undone"
+    if now.ruled_in == before.ruled_in and not revision.would and number not in correction.keeps:
         return None
+    return "kept" if now.kept_since and now.amended_by == before.amended_by else "ruled-again"
+
+
+def _revised(history: History, correction: Entry, revision: Revision) -> Revised | None:
+    if not (change := change_made(history, correction, revision)):
+        return None
+    number, now, earlier = revision.entry, revision.standing, history.entry(revision.entry)
     if earlier.ruling:
         ruling = revision.ruling or history.ruling(number, now)
         text, skipped = (

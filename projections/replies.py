@@ -2,7 +2,7 @@
 
 from ..domain.errors import Refused
 from ..domain.ledger.chain import GENESIS, entry_in, link_of
-from ..domain.ledger.corrections import AffectsLater
+from ..domain.ledger.correcting import AffectsLater
 from ..domain.ledger.drafting import Draft
 from ..domain.ledger.journal import Journal
 from ..domain.world import subject

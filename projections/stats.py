@@ -173,7 +173,7 @@ class _Tally:
             self._reported_damage(present)
 
     def _wanted(self, entry: Entry) -> bool:
-        if self.query.session not in (None, entry.session):
+        if self.query.session not in (None, self.reader.history.clock(entry)[1]):
             return False
         return not self.person or self.person in (folded(entry.by or ""), folded(entry.via or ""))
 
@@ -236,7 +236,7 @@ class _Tally:
         causes = self.slain_by if creature else self.causes
         causes[event.cause if event.cause in causes or len(causes) < MOST_CAUSES else OTHERS] += 1
         if not creature:
-            name, day = ruling.cast.get(id, id), entry.seconds // SECONDS_A_DAY + 1
+            name, day = ruling.cast.get(id, id), self.reader.history.clock(entry)[0] // SECONDS_A_DAY + 1
             self.deaths.append(Death(entry=entry.entry, character=id, name=name, cause=event.cause, day=day))
 
     def result(self) -> Statistics:

@@ -6,7 +6,6 @@ a line of its own.
 
 from collections import deque
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -21,7 +20,7 @@ from ..domain.events.corrections import State
 from ..domain.ledger import streams
 from ..domain.model import Model
 from ..domain.names import folded
-from ..domain.world import World
+from ..domain.world import World, copy_of
 from .changes import Change, changes_between
 from .outcome import Outcome, outcome_fields
 from .reader import Reader
@@ -48,15 +47,14 @@ class _Fold(Generic[State]):
     """One aggregate, moved forwards entry by entry. Its state is another object exactly when it changed."""
 
     def __init__(self, reader: Reader, id: str | None, blank: State) -> None:
-        self._state, self._ahead = blank, copy(blank)
+        self._state, self._ahead = blank, copy_of(blank)
         journal = reader.journal
         self._entries = streams.fold_by_entry(journal.store, journal.stream(id), self._ahead, reader.head)
         self._next = next(self._entries, None)
 
     def at(self, number: int) -> State:
         while self._next and self._next[0] <= number:
-            self._state = object.__new__(type(self._ahead))
-            self._state.__dict__ = self._ahead.__dict__.copy()
+            self._state = copy_of(self._ahead)
             self._next = next(self._entries, None)
         return self._state
 

@@ -35,10 +35,8 @@ def decide(occasion: Occasion, call: Call) -> Decision:
         raise Refused(
             "invalid", f"`{name}` cannot be secret.", "What it says of a secret entry is hidden anyway."
         )
-    if command.preview and not (command.before or kind or name in _CORRECTIONS):
-        raise Refused(
-            "invalid", f"`{name}` has no preview: only corrections do.", "For a test, ask for its `odds`."
-        )
+    if call.options:
+        _require_options_apply(call, corrects=bool(command.before or kind or name in _CORRECTIONS))
     if not is_the_ledgers:
         return corrections.insert(occasion, call) if command.before else pauses.play(occasion, call)
     if kind:
@@ -49,6 +47,20 @@ def decide(occasion: Occasion, call: Call) -> Decision:
         )
     call.options.update((name, value) for name, value in call.parameters.items() if name != "action")
     return decision
+
+
+def _require_options_apply(call: Call, *, corrects: bool) -> None:
+    name, command = call.action.name, call.command
+    if command.preview and not corrects:
+        hint = "For a test, ask for its `odds`."
+        raise Refused("invalid", f"`{name}` has no preview: only corrections do.", hint)
+    if command.later != "refuse" and not corrects:
+        hint = "To put an action into the past, give `before` too." if call.action.rule else None
+        raise Refused("invalid", f"`later` is for corrections, and this `{name}` is none.", hint)
+    if command.answers and name in ("undo", "redo", "rewind", REVEAL, DISCLOSE):
+        raise Refused("invalid", f"`{name}` takes no `answers`.", "`amend` changes an entry's answers.")
+    if command.dice and name in (REVEAL, DISCLOSE):
+        raise Refused("invalid", f"`{name}` rolls no dice.")
 
 
 def start(occasion: Occasion, name: str, packs: tuple[str, ...]) -> Decision:
@@ -83,8 +95,9 @@ def _reveal(occasion: Occasion, call: Call) -> Decision:
 
 
 def _disclose(occasion: Occasion, call: Call) -> Decision:
-    history, number = occasion.history, call.command.entry
-    if not history.link(history.require(number)).gm:
+    history = occasion.history
+    number = call.parameters["entry"] = history.whole(call.command.entry).entry
+    if not history.link(number).gm:
         raise Refused("unavailable", f"Entry {number} hides nothing.")
     if occasion.journal.disclosed(number, number, history.head):
         raise Refused("unavailable", f"Entry {number} is already disclosed.")

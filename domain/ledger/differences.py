@@ -1,15 +1,19 @@
 """Whether a later entry is affected by a correction, and how a GM would say so."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..character import Status
 from ..dice.roll import Roll
 from ..errors import Refused
+from ..events import AnyEvent
 from ..names import listed
 from ..ruling import AskedRoll, Ruling
+from ..world import subject
 from .supply import keyed_choices, keyed_rolls
 
+Statuses = Mapping[str, tuple[Status, Status]]  # of those left in another one: as it was, and would be
 _WOULD = {"crit": "crit", "success": "succeed", "failure": "fail", "fumble": "fumble"}
 _NOUNS = {"defend": "defense", "take-damage": "damage", "heal": "healing", "use-power": "power"}
 _DOING = {"crit": "a crit", "success": "succeeding", "failure": "failing", "fumble": "fumbling"}
@@ -18,6 +22,7 @@ _DOING = {"crit": "a crit", "success": "succeeding", "failure": "failing", "fumb
 class Difference(NamedTuple):
     was: str
     would: str
+    hidden: bool = False  # it tells of what only the GM sees
 
 
 def subject_of(ruling: Ruling) -> str:
@@ -26,6 +31,8 @@ def subject_of(ruling: Ruling) -> str:
     what = _NOUNS.get(action, action)
     if ruling.tests:
         what = f"{ruling.tests[0].label} test" if action == "test" else ruling.tests[0].label
+    elif action == "test":
+        what = f"{ruling.command.get('ability', '')} test".lstrip()
     elif ruling.rolls and ruling.rolls[0].name == action:
         what = action if action == "roll" else f"{action} roll"
     who = ruling.cast.get(ruling.command.get("character", ""))
@@ -33,16 +40,32 @@ def subject_of(ruling: Ruling) -> str:
 
 
 def refused(old: Ruling, refusal: Refused) -> Difference:
-    return Difference(
-        old.result or "done", f"{subject_of(old)} would not happen ({refusal.message.rstrip('.')})"
-    )
+    would = f"{subject_of(old)} would not happen ({refusal.message.rstrip('.')})"
+    of_a_creature = bool(old.creatures) and old.command.get("character") in (None, *old.creatures)
+    return Difference(old.result or "done", would, of_a_creature or _tells_a_secret(old))
 
 
-def difference(
-    old: Ruling, new: Ruling, correction: int, statuses: Mapping[str, tuple[Status, Status]]
-) -> Difference | None:
-    """None where only amounts shift. `statuses` has those left in another one, as it was and would be."""
+def _tells_a_secret(*rulings: Ruling) -> bool:
+    return any(ruling.secret or ruling.unseen for ruling in rulings)
+
+
+def difference(old: Ruling, new: Ruling, correction: int, statuses: Statuses) -> Difference | None:
+    """None where only amounts shift."""
     causes = _other_results(old, new) or _other_dice_or_answers(old, new, correction)
+    return _in_words(old, new, causes, statuses)
+
+
+def kept_difference(old: Ruling, new: Ruling, statuses: Statuses) -> Difference | None:
+    """For a ruling that was kept before, and is applied once more."""
+    lost = Counter(map(_kind, new.skipped)) - Counter(map(_kind, old.skipped))
+    return _in_words(old, new, ["was kept, and would no longer apply in full"] if lost else [], statuses)
+
+
+def _kind(event: AnyEvent) -> tuple[str, str | None]:
+    return event.type, subject(event)
+
+
+def _in_words(old: Ruling, new: Ruling, causes: list[str], statuses: Statuses) -> Difference | None:
     names = {**old.cast, **new.cast}
     causes += [
         f"would leave {names.get(id, id)} {now} instead of {was}" for id, (was, now) in statuses.items()
@@ -50,7 +73,7 @@ def difference(
     if not causes:
         return None
     was = old.result or listed(was for was, _ in statuses.values()) or "done"
-    return Difference(was, f"{subject_of(old)} {listed(causes)}")
+    return Difference(was, f"{subject_of(old)} {listed(causes)}", _tells_a_secret(old, new))
 
 
 def _other_results(old: Ruling, new: Ruling) -> list[str]:

@@ -24,6 +24,7 @@ class Standing(Model):
     kept_by: tuple[int, ...] = ()
     ruled_in: int = 0  # the correction that holds its present ruling; 0 for its first
     continued_in: int = 0  # for part of a paused action: that action's latest entry
+    clock: tuple[int, int] | None = None  # its seconds and session, once it is in another day or evening
 
     @property
     def in_force(self) -> bool:
@@ -48,6 +49,7 @@ class Revision(Model):
     was: str | None = None  # in words, where the difference matters
     would: str | None = None
     secret: bool = False  # the revised entry is
+    hidden: bool = False  # `was` and `would` tell of what only the GM sees
 
 
 class Entry(Model):
@@ -73,6 +75,7 @@ class Entry(Model):
 
     # Corrections
     reach: int = 0  # the earliest place that it changed
+    restores: int = 0  # the entry after which all stood as it does after this one
     inserted: tuple[int, ...] = ()  # the place of an action put into the past
     retires: tuple[int, ...] = ()
     keeps: tuple[int, ...] = ()

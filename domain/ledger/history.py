@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ..errors import Refused
 from ..ruling import Ruling
-from .chain import Link, unreadable
+from .chain import GENESIS, Link, unreadable
 from .entry import UNTOUCHED, Entry, Standing
 from .journal import Journal
 
+Place = tuple[float, ...]
 _PAGE = 32
 _MOST_CACHED = 2048
 
@@ -31,14 +32,17 @@ class History:
                 self._links.clear()
             first = self.require(number) - (number - 1) % _PAGE
             last = min(first + _PAGE - 1, self.head)
-            self._links.update((link.number, link) for link in self.journal.links(first, last))
+            self._links.update((link.number, link) for link in self.journal.links(max(first - 1, 1), last))
         return self._links[number]
 
     def entry(self, number: int) -> Entry:
         if (entry := self._entries.get(number)) is None:
             if len(self._entries) > _MOST_CACHED:
                 self._entries.clear()
-            entry = self._entries[number] = self._read(self.link(number))
+            link = self.link(number)
+            if link.hash_after(self.link(number - 1).hash if number > 1 else GENESIS) != link.hash:
+                raise unreadable(number)  # a damaged die must not be shown as a fact
+            entry = self._entries[number] = self._read(link)
         return entry
 
     def _read(self, link: Link) -> Entry:
@@ -46,6 +50,36 @@ class History:
 
     def backwards(self) -> Iterator[Entry]:
         return map(self.entry, range(self.head, 0, -1))
+
+    def unwound(self) -> Iterator[Entry]:
+        """Backwards, but leaping over what the latest undos and rewinds left out of force."""
+        number, leaping = self.head, True
+        while number:
+            entry = self.entry(number)
+            if leaping and entry.restores:
+                number = entry.restores
+                continue
+            yield entry
+            number, leaping = number - 1, leaping and not entry.reach
+
+    def timeline(self, start: int, earliest: int = 0) -> tuple[int, list[tuple[Place, int]]]:
+        """The actions from `start` on, in their places.
+
+        The start moves back past any correction that reaches behind it, and is given too. Once it is before
+        `earliest` the search stops, and the list is incomplete.
+        """
+        timeline: list[tuple[Place, int]] = []
+        for entry in self.backwards():
+            if not earliest <= start <= entry.entry:
+                break
+            start = min(start, entry.reach or start)
+            if entry.takes_effect:
+                timeline.append((entry.place, entry.entry))
+        return start, sorted(timeline)
+
+    def clock(self, entry: Entry) -> tuple[int, int]:
+        """The game's seconds and the session after an entry, in the corrected past."""
+        return self.standing(entry.entry).clock or (entry.seconds, entry.session)
 
     def changes(self, number: int) -> list[tuple[int, Standing]]:
         """Each change in an entry's standing, with the entry that made it."""

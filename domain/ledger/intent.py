@@ -28,8 +28,16 @@ class Intent:
         for by in standing.amended_by:
             if by <= history.head:
                 entry = history.entry(by)
-                intent.boosts.append(entry.boost) if entry.boost else intent.amend(entry.request["set"])
+                if entry.boost:
+                    intent.spend(entry.boost, entry.request.get("answers", {}))
+                else:
+                    intent.amend(entry.request["set"])
         return intent
+
+    def spend(self, boost: Boost, answers: Mapping[str, Answer]) -> None:
+        """A spend's answers never take back one that was given."""
+        self.boosts.append(boost)
+        self.answers = {**answers, **self.answers}
 
     def amend(self, changes: Mapping[str, Any]) -> None:
         parameters = {name: value for name, value in changes.items() if name not in ("answers", "dice")}

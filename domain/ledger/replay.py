@@ -9,25 +9,24 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ..campaign import SECONDS_A_DAY
 from ..character import Status
 from ..commands import Later
 from ..errors import Refused
-from ..events.base import Event
 from ..events.corrections import differing_fields
-from ..rules import pay_for, settle_kept
+from ..rules import pay_for
 from ..ruling import Boost, Ruling
 from ..scene import Scene
 from ..world import World, subject
-from . import differences
+from . import differences, keeping
 from .differences import Difference
-from .entry import Standing
+from .entry import PERMANENT, UNTOUCHED, Standing
+from .history import Place
 from .intent import Intent
 from .occasion import Occasion
-from .referee import Call, hp_changes, named_characters, parse_call, resolve_characters, same_ruling
+from .referee import Call, named_characters, parse_call, resolve_characters, same_ruling
 from .standings import Standings
 from .supply import IN_ORDER, Draw, LedgerSupply, Misfit, Paused, TypedFaces
-
-Place = tuple[float, ...]
 
 
 @dataclass(slots=True)
@@ -40,10 +39,11 @@ class Target:
 
 
 class Unfinished(Exception):
-    """A ruling needs a die that may not be drawn."""
+    """A ruling needs a die that may not be drawn. `later` has the actions in force behind it."""
 
-    def __init__(self, number: int, ruling: Ruling, later: list[int]) -> None:
-        self.number, self.ruling, self.later = number, ruling, later
+    def __init__(self, number: int, ruling: Ruling) -> None:
+        self.number, self.ruling = number, ruling
+        self.later: list[int] = []
 
 
 @dataclass
@@ -57,6 +57,8 @@ class Replay:
     affected: dict[int, Difference] = field(default_factory=dict[int, Difference])
     differing: set[str | None] = field(default_factory=set[str | None])  # None is the campaign
     target_clock: tuple[int, int] | None = None  # the seconds and the session at the target's place
+    restored: bool = False  # all stands as it did after the entry that it was to go back to
+    reach: int = 0
 
     def run(self, target: Target | None = None, *, back_to: int | None = None) -> World:
         """`back_to` names an entry whose standings the correction may simply restore, running no rule."""
@@ -66,27 +68,27 @@ class Replay:
             entry.place[0] for n in self.standings.changed() if (entry := history.entry(n)).takes_effect
         ]
         self.reach = int(min([*places, target.place[0] if target else self.occasion.number]))
-        start, timeline = self._timeline(min(self.reach, (back_to or history.head) + 1))
+        start, timeline = self._latest_alone() or history.timeline(
+            min(self.reach, (back_to or history.head) + 1)
+        )
         base = self.occasion.moment.world if start > history.head else history.journal.world(start - 1)
         self.old, self.new = base.fork(), base.fork()
-        restoring = back_to is not None and self._restores(back_to, [number for _, number in timeline])
+        self.restored = back_to is not None and self._restores(back_to, [number for _, number in timeline])
         if target and target.number > history.head:
             timeline = sorted([*timeline, (target.place, target.number)])
         for index, (place, number) in enumerate(timeline):
             was = history.standing(number)
             old = history.ruling(number, was) if was.in_force and number <= history.head else None
-            if target and number == target.number:
-                self._rule_target(target, old, [n for _, n in timeline[index + 1 :] if self._in_force(n)])
-            elif not self._in_force(number):
-                self._apply(old, None)
-            elif restoring:
-                ruled_in = history.standing(number, back_to).ruled_in
-                self.standings.update(number, ruled_in=ruled_in)
-                self._apply(old, history.ruling(number, self.standings.of(number)))
-            elif old and _same_intent(was, self.standings.of(number)) and not self._read_a_difference(old):
-                self._apply(old, old)
-            else:
-                self._reconsider(number, old)
+            try:
+                if target and number == target.number:
+                    self._rule_target(target, old, is_last=not self._in_force_of(timeline[index + 1 :]))
+                else:
+                    self._carry_over(number, old, back_to if self.restored else None)
+            except Unfinished as unfinished:
+                unfinished.later = self._in_force_of(timeline[index + 1 :])
+                raise
+            if number <= history.head and self._in_force(number):
+                self._note_clock(number)
             if self.standings.of(number) != was:
                 self.reach = min(self.reach, int(place[0]))
         return self.new
@@ -94,16 +96,38 @@ class Replay:
     def _in_force(self, number: int) -> bool:
         return self.standings.of(number).in_force
 
-    def _timeline(self, start: int) -> tuple[int, list[tuple[Place, int]]]:
-        """The actions from `start` on, which moves back past any correction that reaches behind it."""
-        timeline: list[tuple[Place, int]] = []
-        for entry in self.history.backwards():
-            if entry.entry < start:
-                break
-            start = min(start, entry.reach or start)
-            if entry.takes_effect:
-                timeline.append((entry.place, entry.entry))
-        return start, sorted(timeline)
+    def _in_force_of(self, timeline: list[tuple[Place, int]]) -> list[int]:
+        return [number for _, number in timeline if self._in_force(number)]
+
+    def _latest_alone(self) -> tuple[int, list[tuple[Place, int]]] | None:
+        """The timeline of one more undo in a row, which need not read what the others took back."""
+        if len(self.standings.retires) == 1:
+            latest = next((each for each in self.history.unwound() if each.action not in PERMANENT), None)
+            if latest and not latest.reach and self.standings.retires == [latest.entry]:
+                return latest.entry, [(latest.place, latest.entry)] * latest.takes_effect
+        return None
+
+    def _carry_over(self, number: int, old: Ruling | None, back_to: int | None) -> None:
+        history, now = self.history, self.standings.of(number)
+        if not now.in_force:
+            self._apply(old, None)
+        elif back_to:
+            self.standings.update(number, ruled_in=history.standing(number, back_to).ruled_in)
+            self._apply(old, history.ruling(number, self.standings.of(number)))
+        elif old and _same_intent(history.standing(number), now) and not self._read_a_difference(old):
+            self._apply(old, old)
+        elif now.kept_since and (first := self._ruling_to_keep(number, now.kept_since)):
+            self._keep_again(number, old, first)
+        else:
+            self._reconsider(number, old)
+
+    def _note_clock(self, number: int) -> None:
+        """Record it if an action now lies in another day or evening than it was played in."""
+        entry, campaign = self.history.entry(number), self.new.campaign
+        moved = (campaign.day, campaign.session) != (entry.seconds // SECONDS_A_DAY + 1, entry.session)
+        clock = (campaign.seconds, campaign.session) if moved else None
+        if clock != self.standings.of(number).clock:
+            self.standings.update(number, clock=clock)
 
     def _restores(self, back_to: int, actions: Iterable[int]) -> bool:
         """Whether the actions in force are now exactly those of an earlier moment."""
@@ -130,11 +154,11 @@ class Replay:
                 fields = differing_fields(self.old.character(id), self.new.character(id))
             self.differing.add(id) if any(fields) else self.differing.discard(id)
 
-    def _rule_target(self, target: Target, old: Ruling | None, later: list[int]) -> None:
-        draws = self.may_draw and (self.later != "refuse" or not later)
+    def _rule_target(self, target: Target, old: Ruling | None, *, is_last: bool) -> None:
+        draws = self.may_draw and (self.later != "refuse" or is_last)
         ruling = target.rule(self, self.occasion.draw_for(target.number) if draws else None)
         if ruling.pending:
-            raise Unfinished(target.number, ruling, later)
+            raise Unfinished(target.number, ruling)
         self._adopt(target.number, old, ruling)
         self.target_clock = (self.new.campaign.seconds, self.new.campaign.session)
 
@@ -149,9 +173,6 @@ class Replay:
     def _reconsider(self, number: int, old: Ruling | None) -> None:
         """Run a later action again, and deal with it as `later` says if it is affected."""
         standing = self.standings.of(number)
-        if since := standing.kept_since:
-            first = self.history.ruling(number, self.history.standing(number, since - 1))
-            return self._adopt(number, old, self._kept(number, first))
         last = self.history.ruling(number)
         takes_new = self.later == "replay"
         draw = self.occasion.draw_for(number) if takes_new and self.may_draw else None
@@ -170,10 +191,11 @@ class Replay:
                 return self._adopt(number, old, new)
         self.affected[number] = found
         if new and new.pending and takes_new:
-            raise Unfinished(number, new, [])
+            raise Unfinished(number, new)
         if self.later == "keep" or (self.later == "refuse" and new and new.pending):
             self.standings.keep(number)
-            self._adopt(number, old, self._kept(number, last))
+            first = self._ruling_to_keep(number, self.occasion.number) or last
+            self._adopt(number, old, self._kept(number, first)[0])
         elif new is None or self.later == "undo":
             self.standings.retire([number])
             self._apply(old, None)
@@ -268,21 +290,27 @@ class Replay:
             ruling = ruling.model_copy(update={"unused": first.unused})
         return ruling, after
 
-    def _kept(self, number: int, first: Ruling) -> Ruling:
-        """A first ruling, standing as far as the corrected sheets can bear it."""
+    def _ruling_to_keep(self, number: int, since: int) -> Ruling | None:
+        """An action's last ruling before entry `since` that had just the amends which it has now."""
+        amends, changes = self.standings.of(number).amended_by, self.history.changes(number)
+        earlier = [UNTOUCHED, *(standing for by, standing in changes if by < since)]
+        found = next((each for each in reversed(earlier) if each.amended_by == amends), None)
+        return found and self.history.ruling(number, found)
+
+    def _kept(self, number: int, first: Ruling) -> tuple[Ruling, World]:
         scene = Scene(self.new, self.referee, self.supply(None), number, secret=first.secret)
-        skipped: list[Event] = []
-        for event in first.events:
-            id = subject(event)
-            fits = event.fits(scene.campaign if id is None else scene.peek(id))  # pyright: ignore[reportArgumentType]
-            scene.emit(event) if fits else skipped.append(event)
-        settle_kept(scene)
-        changes = {
-            "events": tuple(scene.events),
-            "skipped": (*first.skipped, *skipped),
-            "hp": hp_changes(scene),
-        }
-        return first.model_copy(update=changes)
+        return keeping.kept(scene, first), scene.world
+
+    def _keep_again(self, number: int, old: Ruling | None, first: Ruling) -> None:
+        """A ruling that was kept is never run again, but it is affected if it now comes to something else."""
+        new, after = self._kept(number, first)
+        if old and _same_intent(self.history.standing(number), self.standings.of(number)):
+            if found := differences.kept_difference(old, new, self._statuses(old, new, after)):
+                self.affected[number] = found
+            if found and self.later == "undo":
+                self.standings.retire([number])
+                return self._apply(old, None)
+        return self._adopt(number, old, new)
 
 
 class _CorrectingSupply(LedgerSupply):

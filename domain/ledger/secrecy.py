@@ -49,11 +49,10 @@ def public_entry(form: Form) -> Form:
 
 
 def _public_revision(revision: Form) -> Form:
-    public = _only(revision, ("entry", "standing", SECRET)) if SECRET in revision else dict(revision)
+    wordless = SECRET in revision or "hidden" in revision
+    public = _only(revision, ("entry", "standing", SECRET)) if wordless else dict(revision)
     if "ruling" in revision:
         public["ruling"] = _public_ruling(revision["ruling"])
-        if "unseen" in revision["ruling"]:
-            public.update(was=None, would=None)
     return _filled(public)
 
 

@@ -22,6 +22,11 @@ class Standings:
         self.keeps: list[int] = []
         self._changed: dict[int, Standing] = {}
 
+    def copy(self) -> "Standings":
+        twin = Standings(self.history)
+        twin.retires, twin.keeps, twin._changed = [*self.retires], [*self.keeps], {**self._changed}
+        return twin
+
     def of(self, number: int) -> Standing:
         return self._changed.get(number) or self.history.standing(number)
 

@@ -13,13 +13,17 @@ from .supply import addressed
 
 def to_undo(occasion: Occasion, number: int | None, character: str | None) -> Entry:
     history = occasion.history
+    id = character and occasion.moment.world.find(character, occasion.unseen())
     if number is not None:
         entry = history.whole(number)
         if entry.action in PERMANENT:
             raise Refused("unavailable", f"Entry {number} ({entry.action}) can never be undone.")
+        if id and not _is_about(history, entry, id):
+            raise Refused(
+                "invalid", f"Entry {number} is not {character}'s.", "Name the entry or the character."
+            )
         return _in_force(history, entry)
-    id = character and occasion.moment.world.find(character, occasion.unseen())
-    for entry in history.backwards():
+    for entry in history.unwound():
         if entry.ordinary and _is_live(history, entry) and (not id or _is_about(history, entry, id)):
             return entry
     raise Refused("unavailable", f"There is nothing {f'of {character} ' if character else ''}left to undo.")
@@ -32,6 +36,8 @@ def _is_live(history: History, entry: Entry) -> bool:
 def _is_about(history: History, entry: Entry, id: str) -> bool:
     if entry.boost:
         return entry.boost.character == id
+    if not entry.ruling:
+        return id in entry.cast
     command = history.ruling(entry.entry).command
     return id in (command.get("character"), command.get("id"), *command.get("ids", ()))
 
@@ -66,7 +72,7 @@ def to_change(occasion: Occasion, number: int) -> Entry:
 
 def latest_with_dice(occasion: Occasion) -> Entry:
     history = occasion.history
-    for entry in history.backwards():
+    for entry in history.unwound():
         visible = not (entry.secret and occasion.caller.player)
         if entry.ruling and visible and _is_live(history, entry) and history.ruling(entry.entry).rolls:
             return to_change(occasion, entry.entry)

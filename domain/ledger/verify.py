@@ -30,7 +30,7 @@ Progress = Callable[[int, int], None]  # entries done, and entries in all
 _RECEIPT = re.compile(r"#?(?:([0-9]{1,10})[:\s]+)?([0-9a-f]{16,64})")
 _DECIDED = (
     "ruling", "parts", "open", "secret", "seconds", "session",
-    "reach", "inserted", "retires", "keeps", "amends", "boost", "corrected",
+    "reach", "restores", "inserted", "retires", "keeps", "amends", "boost", "corrected",
 )  # fmt: skip
 
 
@@ -53,8 +53,11 @@ class Verification(Model):
     withheld: int  # entries that lack their GM's part; from the first of them on, no rule is run again
 
 
-def verify(journal: Journal, receipts: Sequence[str] = (), progress: Progress | None = None) -> Verification:
-    audit = _Audit(journal, [_receipt(text) for text in receipts])
+def verify(
+    journal: Journal, receipts: Sequence[str] = (), progress: Progress | None = None, *, player: bool = False
+) -> Verification:
+    """A `player` is told no cause, which could tell of a secret, and has no hidden roll counted."""
+    audit = _Audit(journal, [_receipt(text) for text in receipts], player)
     head, flaws = journal.head(), list[Flaw]()
     try:
         for link in journal.links(1, head):
@@ -73,7 +76,7 @@ def verify(journal: Journal, receipts: Sequence[str] = (), progress: Progress | 
     return Verification(
         valid=first is None,
         entry=first and first.entry,
-        problem=first and first.problem,
+        problem=first and (f"Entry {first.entry} does not verify." if player else first.problem),
         head=head,
         hash=audit.moment.hash,
         rolls=audit.roll_counts(),
@@ -102,9 +105,27 @@ def first_recorded(entry: Entry) -> Iterator[tuple[int, Roll, int]]:
             positions[label] += len(roll.sides)
 
 
+def redrawn(
+    seed: bytes, entry: Entry, previous: str, action: int, roll: Roll, position: int
+) -> tuple[int, ...]:
+    """The faces that a seed gives for one of an entry's `first_recorded` rolls."""
+    return sealed_faces(
+        seed,
+        entry=entry.entry,
+        previous=previous,
+        action=action,
+        character=roll.character,
+        name=roll.name,
+        sides=roll.sides,
+        position=position,
+        nonce=draw_nonce(entry.request.get("nonce"), entry.salt, roll.hidden),
+    )
+
+
 class _Audit:
-    def __init__(self, journal: Journal, receipts: list[tuple[int | None, str]]) -> None:
+    def __init__(self, journal: Journal, receipts: list[tuple[int | None, str]], player: bool) -> None:
         self.journal = journal
+        self.player = player
         self.receipts = receipts
         self.moment = journal.moment(0)
         self.streams = StreamAudit(journal)
@@ -168,21 +189,13 @@ class _Audit:
                 and all(1 <= face <= sides for face, sides in zip(roll.faces, roll.sides, strict=True))
             ):
                 raise Flaw(number, f"The {roll.name} roll in entry {number} has faces that its dice do not.")
+            counts = not (self.player and roll.hidden)
             if roll.source == "table":
-                self.typed += 1
+                self.typed += counts
                 continue
-            self.drawn[seal] += 1
-            if (seed := self.journal.seed(seal)) and roll.faces != sealed_faces(
-                seed,
-                entry=number,
-                previous=self.moment.hash,
-                action=action,
-                character=roll.character,
-                name=roll.name,
-                sides=roll.sides,
-                position=position,
-                nonce=draw_nonce(entry.request.get("nonce"), entry.salt, roll.hidden),
-            ):
+            self.drawn[seal] += counts
+            seed = self.journal.seed(seal)
+            if seed and roll.faces != redrawn(seed, entry, self.moment.hash, action, roll, position):
                 raise Flaw(
                     number, f"The {roll.name} roll in entry {number} is not what the sealed seed gives."
                 )

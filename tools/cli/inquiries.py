@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from ...domain.validation import validated
 from .. import queries
 from .context import Context, examples, pass_context
 
@@ -123,15 +122,12 @@ def stats(cli: Context, name: str | None, character: str | None, **filters: Any)
     Each size of die gets one line for everyone. The d20, the size given with --sides, and any die that
     looks suspect get a line for each roller too.
     """
-    from ...projections.stats import StatsQuery, statistics
-
-    query = validated(StatsQuery, {"character": character or name, **filters}, "stats")
-    reader = cli.game.reader()
+    game = cli.game
     with cli.progress("Counting") as progress:
-        found = statistics(reader, query, progress)
+        found = game.stats(progress=progress, character=character or name, **filters)
     if cli.json:
         cli.print_json({"ok": True, "stats": found})
         return
     from .inquiries_stats import show_statistics
 
-    show_statistics(cli, found, query.sides or 20)
+    show_statistics(cli, found, filters.get("sides") or 20)

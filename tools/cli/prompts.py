@@ -40,7 +40,7 @@ def _begin(cli: Context, action: Action, command: dict[str, Any]) -> Outcome:
     if action.name == "answer" and not command.keys() & {"answers", "dice"}:
         if waiting := _paused_meant(cli, command):
             return waiting
-    elif action.rule:
+    elif action.rule and not command.get("before"):
         command = {**command, "ask": list(dict.fromkeys([*command.get("ask", ()), "choices"]))}
     return cli.game.do(command)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...domain.dice.sealed import seal_of
 from ...domain.errors import Refused
 from ...domain.ledger.chain import GENESIS, Link, unreadable
+from ...domain.ledger.copying import pieces
 from ...domain.ledger.entry import Entry
 from ...domain.ledger.shelf import hash_of
 from ...domain.ledger.verify import Progress, first_recorded, seeds_revealed
@@ -28,7 +29,7 @@ class ArchiveWriter:
     def lines(self, progress: Progress | None) -> Iterator[bytes]:
         head, previous = self._reader.head, GENESIS
         yield Header(format=NAME, version=VERSION, campaign=self._game.name, entries=head).to_bytes()
-        for piece in self._game.pieces(head):
+        for piece in pieces(self._reader.journal, 1, head):
             if not isinstance(piece, Link):
                 yield PackLine(hash=hash_of(piece), content=piece.decode()).to_bytes()
                 continue

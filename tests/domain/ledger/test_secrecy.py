@@ -100,3 +100,51 @@ def test_a_face_for_a_hidden_roll_outlasts_a_pause_only_if_the_gm_typed_it(game,
     do(starter, "defend", "vatan", attacker="troll", dice={"test": [2], "damage": [1]}, ask=["choices"])
     do(answerer, "answer", ask=[])
     assert (game.log()[-1].rolls[-1].source, game.verify().valid) == (source, True)
+
+
+def test_a_disclosed_action_shows_all_its_parts_and_its_later_rulings(game, player):
+    add(game)
+    scratch = hurt(game, 1)
+    first = hurt(game, "d4", secret=True, ask=["dice"])
+    do(game, "answer", dice=[3])
+    game.undo(scratch.entry)
+    do(game, "disclose", entry=first.entry)
+    do(game, "amend", entry=first.entry, set={"dice": [2]})
+    assert [line.text for line in player.log()[3:5]] == [line.text for line in game.log()[3:5]]
+    assert [each.rolls[0].faces for each in player.explain(first.entry).rulings] == [(3,), (3,), (2,)]
+
+
+def test_amending_a_disclosed_attack_does_not_disclose_its_new_target(game):
+    add(game, items=["sword"])
+    do(game, "add-creature", name="Rat", hp=9), do(game, "add-creature", name="Troll", hp=7717, armor="d97")
+    swing = do(game, "attack", "vatan", target="rat", dice=[19, 2])
+    do(game, "disclose", entry=swing.entry)
+    do(game, "amend", entry=swing.entry, set={"target": "troll"}, later="replay")
+    assert [secret for secret in HIDDEN if secret in all_that_a_player_reads(game)] == []
+
+
+def test_why_an_entry_was_undone_does_not_name_an_unseen_creature(game):
+    add(game)
+    do(game, "add-creature", name="Lurker", hp=7717, secret=True)
+    bleeding = do(game, "edit", "lurker", set={"conditions.hemorrhage": 1}, secret=True)
+    do(game, "advance", hours=2)
+    assert "Lurker alive" in game.undo(bleeding.entry, later="undo").revised[-1].would
+    assert [secret for secret in HIDDEN if secret in all_that_a_player_reads(game)] == []
+
+
+def test_a_players_verify_counts_no_hidden_roll(game, player):
+    for secret in (True, True, False):
+        (
+            do(game, "roll", expression="d6", secret=secret),
+            do(game, "roll", expression="d6", secret=secret, dice=[1]),
+        )
+    assert [(each.verify().rolls.sealed, each.verify().rolls.table) for each in (game, player)] == [
+        (3, 3),
+        (1, 1),
+    ]
+
+
+@pytest.mark.parametrize("method", ["pieces", "rebuild"])
+def test_the_stored_campaign_is_the_gms(player, method):
+    with pytest.raises(Refused, match="Only the GM"):
+        getattr(player, method)()
