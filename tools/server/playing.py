@@ -128,7 +128,7 @@ def _schema(model: type[Command], allowed: frozenset[str] | None) -> dict[str, A
         if name != "action" and name not in OPTIONS and (allowed is None or name in allowed)
     }
     schema["properties"] = {name: each for name, each in schema["properties"].items() if name in shown}
-    if allowed and "dr" in shown:
+    if allowed and "dr" in shown and not shown & {"target", "attacker"}:  # an opponent's may be lower
         schema["properties"]["dr"]["anyOf"][0]["minimum"] = NORMAL_DR
     return schema
 

@@ -15,11 +15,12 @@ from ...domain.names import listed
 from ...domain.pack.checks import reach
 from ...domain.pack.steps import Steps, TestStep, every_step
 from ...domain.rules import retroactive
+from ...domain.rules.attacks import dr_to_hit
 from ...domain.rules.inventory import find_copy, wares_named
 from ...domain.rules.pack_actions import first_test
 from ...domain.rules.roster import wanted_companions
 from ...domain.rules.tests import NORMAL_DR
-from ...domain.rules.traits import item_of
+from ...domain.rules.traits import item_of, stat_line
 from ...domain.ruling import Pending
 from ...domain.world import World
 from ...projections.reader import Reader
@@ -113,14 +114,19 @@ class _Vetting:
     def _is_mine(self, entry: Entry) -> bool:
         return entry.limited and entry.by == self.grant.name
 
+    def _usual_dr(self) -> int:
+        """What the roll itself would show, and so no secret."""
+        if self.name == "attack" and self.command.target:
+            return dr_to_hit(self.rules, self.world.character(self.command.target))
+        if self.name == "defend" and self.command.attacker:
+            line = stat_line(self.rules, self.world.character(self.command.attacker))
+            return line.dodge_dr if line else NORMAL_DR
+        return NORMAL_DR
+
     def _require_no_easier(self) -> None:
         command = self.command
-        if (dr := getattr(command, "dr", None)) is not None:
-            if getattr(command, "target", None) or getattr(command, "attacker", None):
-                hint = "Leave out `dr`. To make it harder, give `modifiers`."
-                raise _forbidden("The DR comes from the opponent, and only the GM may set another.", hint)
-            if dr < NORMAL_DR:
-                raise _forbidden(f"Only the GM may set a DR below {NORMAL_DR}.")
+        if (dr := getattr(command, "dr", None)) is not None and dr < (usual := self._usual_dr()):
+            raise _forbidden(f"Only the GM may set a DR below {usual} here.")
         for modifier in getattr(command, "modifiers", None) or ():
             if modifier.value < 0 if modifier.to == "dr" else modifier.value > 0:
                 raise _forbidden("Only the GM may give a modifier that makes a test easier.")
@@ -200,10 +206,25 @@ class _Vetting:
     def spend(self) -> None:
         if not retroactive(self.rules, self.command.use):
             return
-        latest = targets.latest_with_dice(self.occasion).entry
-        if self.command.entry and self.occasion.history.whole(self.command.entry).entry != latest:
-            raise _forbidden(f"A player may spend only on the latest roll, which is in entry {latest}.")
-        self.others = self._strangers(self.occasion.history.ruling(latest).cast)
+        history, latest = self.occasion.history, targets.latest_with_dice(self.occasion)
+        if self.command.entry and history.whole(self.command.entry).entry != latest.entry:
+            raise _forbidden(f"A player may spend only on the latest roll, which is in entry {latest.entry}.")
+        ruling = history.ruling(latest.entry)
+        self.others = self._strangers(ruling.cast)
+        if ruling.creatures and self.command.preview:  # trying out faces would find a creature's HP
+            raise _forbidden("Only the GM may preview what becomes of a creature.", "Leave out `preview`.")
+        since = self._built_on(latest, {*ruling.cast, self.command.character})
+        if not since:
+            self.sent["later"] = "keep"  # nothing that followed can be affected, so the die may be drawn
+        elif ruling.creatures:  # and so would a refusal that depends on them
+            raise _forbidden(f"Play has moved on from entry {latest.entry}, in entry {since[0]}.")
+
+    def _built_on(self, entry: Entry, involved: set[str]) -> list[int]:
+        """The later actions in force that did something, and read any of these characters."""
+        history = self.occasion.history
+        later = (number for place, number in history.timeline(int(entry.place[0]))[1] if place > entry.place)
+        rulings = {number: history.ruling(number) for number in later if history.standing(number).in_force}
+        return [number for number, each in rulings.items() if each.events and involved & each.cast.keys()]
 
     def undo(self) -> None:
         history = self.occasion.history

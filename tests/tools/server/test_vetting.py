@@ -28,8 +28,8 @@ FORBIDDEN = [
     {**STRENGTH, "answers": {"Urm.fate": "reroll"}},
     {"action": "HEAL", "character": "vatan", "amount": 3},
     {"action": "Get Better", "character": "vatan"},
-    {"action": "attack", "character": "vatan", "target": "goblin", "dr": 12},
-    {"action": "defend", "character": "vatan", "attacker": "goblin", "dr": 12},
+    {"action": "attack", "character": "vatan", "target": "goblin", "dr": 11},
+    {"action": "defend", "character": "vatan", "attacker": "goblin", "dr": 11},
     {"action": "defend", "character": "vatan", "attacker": "goblin", "damage": 0},
     {"action": "use-power", "character": "vatan", "direct": True},
     {"action": "use-decoction", "character": "vatan", "dr": 12},
@@ -73,6 +73,7 @@ ALLOWED = [
     {**STRENGTH, "action": "TEST", "character": "VATAN", "dr": 14, "omen": True, "by": "Ada", "nonce": "x"},
     {**STRENGTH, "secret": False, "later": "refuse", "dice": None, "dr": None, "note": "n", "refs": ["m1"]},
     {"action": "attack", "character": "vatan", "modifiers": [{"to": "dr", "value": 2}]},
+    {"action": "attack", "character": "vatan", "target": "goblin", "dr": 14},
     {"action": "defend", "character": "vatan", "attacker": "goblin"},
     {"action": "treat", "character": "vatan", "target": "urm", "item": "medicine-chest"},
     {"action": "give", "character": "vatan", "target": "urm", "silver": 5},
@@ -209,6 +210,34 @@ def test_a_spend_reaches_only_the_latest_roll(table):
     table.refused(table.ada, "spend", "vatan", use="reroll", dice=[20])
     assert table.send(table.ada, "spend", "vatan", use="reroll")["command"]["entry"] == latest
     table.refused(table.ada, "undo")
+
+
+def test_no_dr_is_easier_than_the_opponents_own(table):
+    do(table.game, "add-creature", creature="goblin", id="quick")
+    for action, role in (("attack", "target"), ("defend", "attacker")):
+        table.refused(table.ada, action, "vatan", **{role: "quick"}, dr=13)
+    assert table.send(table.ada, "defend", "vatan", attacker="quick", dr=14)["test"]["base"] == 14
+
+
+def test_a_spend_is_not_held_up_by_what_others_do(table):
+    entry = do(table.game, **STRENGTH, dice=[2]).entry
+    table.send(table.bo, "lose", "urm", silver=1), table.send(table.ada, "note", "vatan", text="No!")
+    spent = table.send(table.ada, "spend", "vatan", use="reroll", key="k")
+    assert (spent["command"]["entry"], spent["rolls"][-1]["source"]) == (entry, "ledger")
+    assert table.send(table.ada, "spend", "vatan", use="reroll", key="k") == spent
+    table.send(table.ada, "lose", "vatan", silver=1)
+    assert "GM" in table.refused(table.ada, "spend", "vatan", use="reroll", code="affects-later")["hint"]
+
+
+def test_faces_cannot_be_tried_out_on_a_creature(table):
+    let_players_roll(table)
+    do(table.game, "edit", "goblin", set={"hp.current": 4})
+    table.send(table.ada, "attack", "vatan", target="goblin", dice=[15, 1])
+    spend = {"use": "reroll", "roll": "damage"}
+    table.refused(table.ada, "spend", "vatan", **spend, dice=[6], preview=True)
+    do(table.game, "heal", "goblin", amount=1)
+    killing, other = (table.refused(table.ada, "spend", "vatan", **spend, dice=[face]) for face in (6, 2))
+    assert killing == other
 
 
 def test_undo_takes_only_the_players_own_latest_entry_without_dice(table):
