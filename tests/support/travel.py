@@ -177,7 +177,7 @@ def _homebrew_types(homebrew):
 
 
 def check_ocf(document):
-    from scvmledger.tools.formats.characters.ocf_schema import TYPES
+    from scvmledger.tools.formats.characters.ocf.schema import TYPES
 
     assert document["specVersion"] == "0.4.0"
     if "characters" in document:

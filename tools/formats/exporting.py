@@ -49,7 +49,7 @@ class _Job:
 
 
 def _archive(job: _Job) -> Iterator[bytes]:
-    from .archive_writer import ArchiveWriter
+    from .archive.writer import ArchiveWriter
 
     writer = ArchiveWriter(job.game, job.reader, job.redact)
 

@@ -14,7 +14,7 @@ from pydantic import Field
 from ...domain.errors import Refused
 from ...domain.ledger.chain import Link
 from ...domain.model import Model
-from .archive_lines import NAME
+from .archive.lines import NAME
 from .files import is_ledger
 
 if TYPE_CHECKING:
@@ -96,8 +96,8 @@ class _Resumed(io.RawIOBase):
 def _import_archive(
     ledger: "Ledger", stream: BinaryIO, campaign: str | None, progress: "StagedProgress | None"
 ) -> Imported:
-    from .archive_reader import ArchiveReader
-    from .legibility import require_legible
+    from .archive.legibility import require_legible
+    from .archive.reader import ArchiveReader
 
     archive = ArchiveReader(stream)
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scvmledger.tools.cli.inquiries_charts import skyline
+from scvmledger.tools.cli.inquiries.charts import skyline
 from support.cli import scvm
 
 

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from scvmledger import Ledger, Refused
-from scvmledger.tools.formats import archive_reader
+from scvmledger.tools.formats.archive import reader
 from support.archives import (
     editing,
     entry_lines,
@@ -117,7 +117,7 @@ def test_a_damaged_archive_is_refused_with_the_cause(archive, cause, tmp_path):
 
 
 def test_a_line_past_the_limit_is_refused(archive, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive_reader, "MAX_LINE", 1000)
+    monkeypatch.setattr(reader, "MAX_LINE", 1000)
     refusal = refusal_of(archive, tmp_path)
     assert (refusal.code, refusal.details) == ("too-large", {"line": 2})
 

@@ -15,7 +15,7 @@ from scvmledger import Ledger
 from scvmledger.domain.events import AnyEvent
 from scvmledger.domain.ledger.entry import Entry, Revision, Standing
 from scvmledger.domain.ruling import Roll, Ruling
-from scvmledger.tools.formats.archive_lines import MAX_LINE
+from scvmledger.tools.formats.archive.lines import MAX_LINE
 from scvmledger.tools.formats.spreadsheet import COLUMNS
 from support.archives import (
     editing,
@@ -32,7 +32,7 @@ from support.archives import (
 from support.steps import do
 
 DOCS = Path(__file__).parents[3] / "docs"
-SCHEMA = json.loads(files("scvmledger.tools.formats").joinpath("archive.schema.json").read_text())
+SCHEMA = json.loads(files("scvmledger.tools.formats.archive").joinpath("schema.json").read_text())
 
 
 @pytest.fixture(scope="module")

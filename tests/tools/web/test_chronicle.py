@@ -10,8 +10,7 @@ from playwright.sync_api import expect
 
 from scvmledger import Ledger
 from scvmledger.tools.bench.simulation import play
-from scvmledger.tools.formats import chronicle_chunks
-from scvmledger.tools.formats.chronicle import write_chronicle
+from scvmledger.tools.formats.chronicle import chunks, write_chronicle
 from support.browser import DESKTOP, PHONE, scrolls_sideways
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)>{data}"
@@ -160,7 +159,7 @@ def test_a_short_chronicle_prints_whole(opened, simulated):
 
 
 def test_a_long_chronicle_is_drawn_a_chunk_at_a_time(opened, simulated, monkeypatch):
-    monkeypatch.setattr(chronicle_chunks, "ENTRIES_A_CHUNK", 50)
+    monkeypatch.setattr(chunks, "ENTRIES_A_CHUNK", 50)
     page = opened(simulated, at="#entry-333", secrets=True)
     expect(page.locator("#pages .line")).to_have_count(50)
     expect(line(page, 333)).to_be_in_viewport()

@@ -8,8 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ....domain.errors import Refused
 from ....projections.reader import Reader
-from . import documents, foundry_reading, foundry_writing, ocf_files, ocf_writing
+from . import documents
 from .fitting import import_command
+from .foundry import reading as foundry_reading
+from .foundry import writing as foundry_writing
+from .ocf import files as ocf_files
+from .ocf import writing as ocf_writing
 from .snapshots import Snapshots
 
 if TYPE_CHECKING:

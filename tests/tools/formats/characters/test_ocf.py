@@ -4,7 +4,7 @@ import pytest
 
 from scvmledger import Refused
 from scvmledger.tools.formats.characters import write_foundry, write_ocf
-from scvmledger.tools.formats.characters.ocf_schema import TYPES
+from scvmledger.tools.formats.characters.ocf.schema import TYPES
 from support.playing import Table, add_on
 from support.travel import CORE, OURS, PIN, as_ocf, bring, entry, ocf, of_class, refusal, without_ours
 

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ...domain.dice.sealed import seal_of
-from ...domain.errors import Refused
-from ...domain.ledger.chain import GENESIS, Link, unreadable
-from ...domain.ledger.copying import pieces
-from ...domain.ledger.entry import Entry
-from ...domain.ledger.shelf import hash_of
-from ...domain.ledger.verify import Progress, first_recorded, seeds_revealed
-from ...projections.outcome import Outcome, outcome_fields
-from ...projections.reader import Reader
-from ..game import Game
-from .archive_lines import MAX_LINE, NAME, VERSION, End, EntryLine, Header, PackLine
+from ....domain.dice.sealed import seal_of
+from ....domain.errors import Refused
+from ....domain.ledger.chain import GENESIS, Link, unreadable
+from ....domain.ledger.copying import pieces
+from ....domain.ledger.entry import Entry
+from ....domain.ledger.shelf import hash_of
+from ....domain.ledger.verify import Progress, first_recorded, seeds_revealed
+from ....projections.outcome import Outcome, outcome_fields
+from ....projections.reader import Reader
+from ...game import Game
+from ..walk import report
+from .lines import MAX_LINE, NAME, VERSION, End, EntryLine, Header, PackLine
 from .redaction import Redaction
-from .walk import report
 
 
 class ArchiveWriter:

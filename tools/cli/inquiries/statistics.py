@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.padding import Padding
 from rich.table import Table
 
-from ...domain.names import listed
-from ...projections.stats import Roller, Statistics, Streak
-from ...projections.stats_dice import Histogram
-from .context import Context
-from .inquiries_charts import Cell, columns, skyline
+from ....domain.names import listed
+from ....projections.stats import Roller, Statistics, Streak
+from ....projections.stats_dice import Histogram
+from ..context import Context
+from .charts import Cell, columns, skyline
 
 _SOURCES = {"ledger": "drawn", "table": "typed"}
 _CHART_ROWS = 4

@@ -8,10 +8,10 @@ from typing import Annotated, Any, cast
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from ....domain.model import Model
-from ....domain.names import folded
-from .documents import Json
-from .portable import MAX_ITEMS
+from .....domain.model import Model
+from .....domain.names import folded
+from ..documents import Json
+from ..portable import MAX_ITEMS
 
 SYSTEM, LATEST_MAJOR = "morkborg", 5
 KEPT = "foundry"  # the key in `foreign`

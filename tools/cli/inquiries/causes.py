@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from ...projections.changes import fields_of
-from ...projections.why import Cause
-from .context import Context
-from .inquiries_charts import Cell, columns
+from ....projections.changes import fields_of
+from ....projections.why import Cause
+from ..context import Context
+from .charts import Cell, columns
 
 
 def show_causes(cli: Context, causes: Sequence[Cause]) -> None:

@@ -5,18 +5,18 @@ from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from ....domain.character import Pool
-from ....domain.dice.notation import ABILITIES
-from ....domain.errors import Refused
-from ....domain.pack.content import WORN, Item
-from ....domain.pack.ruleset import stem, titled
-from ....domain.validation import validated
-from . import ocf_schema as ocf
-from .documents import Json, given, sparse
+from .....domain.character import Pool
+from .....domain.dice.notation import ABILITIES
+from .....domain.errors import Refused
+from .....domain.pack.content import WORN, Item
+from .....domain.pack.ruleset import stem, titled
+from .....domain.validation import validated
+from ..documents import Json, given, sparse
+from ..portable import Gear, Held, Portable, core, plain
+from ..report import Report, quoted
+from . import schema as ocf
 from .homebrew import Brew
-from .ocf_schema import CORE, HOMEBREW
-from .portable import Gear, Held, Portable, core, plain
-from .report import Report, quoted
+from .schema import CORE, HOMEBREW
 
 _RETIRED_FIELDS = ("tests.truth", "tests.horn")  # inputs of the pack's 0.1 versions
 _MOST_ROUNDS = 1000

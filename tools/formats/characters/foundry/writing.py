@@ -7,21 +7,21 @@ from typing import Any, cast
 
 from pydantic.alias_generators import to_camel
 
-from ....domain.character import POWERS
-from ....domain.dice.notation import ABILITIES
-from ....domain.names import folded
-from ....domain.pack import Ruleset
-from ....domain.pack.content import WORN, Item
-from ....domain.validation import validated
-from . import extension
-from . import foundry_names as names
-from .dice import as_formula, in_tens
-from .documents import Json
-from .foundry_reading import dice_in, notes_of, said_by
-from .foundry_schema import ACTOR_TYPES, KEPT, SCOPE, Actor, Thing, in_current_shape
+from .....domain.character import POWERS
+from .....domain.dice.notation import ABILITIES
+from .....domain.names import folded
+from .....domain.pack import Ruleset
+from .....domain.pack.content import WORN, Item
+from .....domain.validation import validated
+from .. import extension
+from ..dice import as_formula, in_tens
+from ..documents import Json
+from ..portable import Gear, Portable, core, kept, whole_hours
+from ..report import Report
+from . import names
 from .html_text import as_html
-from .portable import Gear, Portable, core, kept, whole_hours
-from .report import Report
+from .reading import dice_in, notes_of, said_by
+from .schema import ACTOR_TYPES, KEPT, SCOPE, Actor, Thing, in_current_shape
 
 _WATER_DAYS = 4
 

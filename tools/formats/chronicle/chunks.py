@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from ...domain.events.corrections import SheetCorrected
-from ...domain.events.lives import CharacterCreated
-from ...domain.events.wounds import Died
-from ...domain.ledger.entry import Entry
-from ...projections.chapters import Chapter, placed
-from ...projections.explain_dice import checked_rolls
-from ...projections.explain_sums import sums_of
-from ...projections.log import LogLine
-from ...projections.reader import Reader
-from .walk import told_lines
+from ....domain.events.corrections import SheetCorrected
+from ....domain.events.lives import CharacterCreated
+from ....domain.events.wounds import Died
+from ....domain.ledger.entry import Entry
+from ....projections.chapters import Chapter, placed
+from ....projections.explain_dice import checked_rolls
+from ....projections.explain_sums import sums_of
+from ....projections.log import LogLine
+from ....projections.reader import Reader
+from ..walk import told_lines
 
 if TYPE_CHECKING:
-    from ...domain.ledger.verify import Progress
+    from ....domain.ledger.verify import Progress
 
 Json = dict[str, Any]
 ENTRIES_A_CHUNK = 500

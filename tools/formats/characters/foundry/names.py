@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from ....domain.names import folded
-from .portable import core
+from .....domain.names import folded
+from ..portable import core
 
 CLASSLESS = "Adventurer"
 LAMP, OIL, WATERSKIN = "equipment.lantern", "equipment.lantern-oil", "equipment.waterskin"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ...domain.errors import Refused
-from ...domain.ledger.chain import Link
-from ...domain.ledger.entry import Entry
-from ...domain.names import did_you_mean, folded
-from ...projections.reader import Reader
+from ....domain.errors import Refused
+from ....domain.ledger.chain import Link
+from ....domain.ledger.entry import Entry
+from ....domain.names import did_you_mean, folded
+from ....projections.reader import Reader
 
 GM = "gm"
 _PERSON = "by:"  # so that someone who signs as GM can be named too

@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
-from ...projections.reader import Reader
-from ...projections.stats import statistics
-from .. import web
-from .chronicle_chunks import chunks, lives
+from ....projections.reader import Reader
+from ....projections.stats import statistics
+from ... import web
+from .chunks import chunks, lives
 
 if TYPE_CHECKING:
-    from ...domain.ledger.verify import Progress
+    from ....domain.ledger.verify import Progress
 
 _STYLES = ("parts/look.css", "parts/parts.css", "chronicle/chronicle.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)

@@ -6,11 +6,11 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 from pydantic_core import from_json
 
-from ...domain.errors import Code, Refused
-from ...domain.ledger.copying import Piece
-from ...domain.ledger.shelf import hash_of
-from ...domain.validation import validated
-from .archive_lines import MAX_LINE, NAME, VERSION, End, EntryLine, Header, Line, PackLine
+from ....domain.errors import Code, Refused
+from ....domain.ledger.copying import Piece
+from ....domain.ledger.shelf import hash_of
+from ....domain.validation import validated
+from .lines import MAX_LINE, NAME, VERSION, End, EntryLine, Header, Line, PackLine
 
 Parsed = TypeVar("Parsed", bound=Line)
 _NOTHING = "Nothing was imported."

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .context import safe
+from ..context import safe
 
 RESULT_STYLES = {"crit": "bold green", "success": "green", "failure": "red", "fumble": "bold red"}
 _LEVELS = " ▁▂▃▄▅▆▇█"

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
-from ...domain.ledger.chain import Link, is_withheld
-from ...domain.model import Model
+from ....domain.ledger.chain import Link, is_withheld
+from ....domain.model import Model
 
 NAME = "scvmledger-archive"
 VERSION = 1

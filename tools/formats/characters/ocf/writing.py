@@ -4,20 +4,21 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import count
 from typing import Any, cast
 
-from ....domain.dice.notation import ABILITIES
-from ....domain.names import slug
-from ....domain.pack import Ruleset
-from ....domain.pack.content import WORN, CharacterClass, Item
-from ....domain.pack.ruleset import stem
-from ....domain.pack.values import lasting
-from ....domain.validation import validated
-from . import extension, homebrew
-from . import ocf_schema as ocf
-from .documents import Json, sparse
-from .ocf_reading import contents_of, is_played, played_type, said_by, times_owed
-from .ocf_schema import CORE, HOMEBREW
-from .portable import Gear, Held, Portable, core, kept, plain, whole_hours
-from .report import Report
+from .....domain.dice.notation import ABILITIES
+from .....domain.names import slug
+from .....domain.pack import Ruleset
+from .....domain.pack.content import WORN, CharacterClass, Item
+from .....domain.pack.ruleset import stem
+from .....domain.pack.values import lasting
+from .....domain.validation import validated
+from .. import extension
+from ..documents import Json, sparse
+from ..portable import Gear, Held, Portable, core, kept, plain, whole_hours
+from ..report import Report
+from . import homebrew
+from . import schema as ocf
+from .reading import contents_of, is_played, played_type, said_by, times_owed
+from .schema import CORE, HOMEBREW
 
 _PIN = {"id": ocf.PACK, "version": ocf.PACK_VERSION}
 _ALWAYS_WRITTEN = ("abilities.", "hp.", "silver.")

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from .. import queries
-from .context import Context, examples, pass_context
+from ... import queries
+from ..context import Context, examples, pass_context
 
 
 def _entry(typed: str) -> int:
@@ -31,7 +31,7 @@ def explain(cli: Context, entry: int | None) -> None:
     if cli.json:
         cli.print_json({"ok": True, "explain": explanation})
         return
-    from .inquiries_explain import show_explanation
+    from .explanations import show_explanation
 
     show_explanation(cli, explanation)
 
@@ -53,7 +53,7 @@ def why(cli: Context, character: str, field: tuple[str, ...], **paging: Any) -> 
     if cli.json:
         cli.print_json({"ok": True, "why": causes})
         return
-    from .inquiries_why import show_causes
+    from .causes import show_causes
 
     show_causes(cli, causes)
     if len(causes) == paging["limit"]:
@@ -75,7 +75,7 @@ def diff(cli: Context, start: int, end: int | None, character: str | None) -> No
     if cli.json:
         cli.print_json({"ok": True, "diff": changes})
         return
-    from .changes import show_changes
+    from ..changes import show_changes
 
     span = f"#{start} and {f'#{end}' if end else 'now'}"
     cli.say((f"Between {span}:", "bold") if changes else f"Nothing differs between {span}.")
@@ -97,13 +97,13 @@ def odds(cli: Context, words: tuple[str, ...]) -> None:
     Write the action as you would to play it. --answers says what you would choose if asked, and --dice
     fixes faces.
     """
-    from .actions import command_in
+    from ..actions import command_in
 
     chances = cli.game.odds(command_in(cli, words))
     if cli.json:
         cli.print_json({"ok": True, "odds": chances})
         return
-    from .inquiries_charts import odds_chart
+    from .charts import odds_chart
 
     cli.show(odds_chart(chances))
 
@@ -128,6 +128,6 @@ def stats(cli: Context, name: str | None, character: str | None, **filters: Any)
     if cli.json:
         cli.print_json({"ok": True, "stats": found})
         return
-    from .inquiries_stats import show_statistics
+    from .statistics import show_statistics
 
     show_statistics(cli, found, filters.get("sides") or 20)

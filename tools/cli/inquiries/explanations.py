@@ -6,17 +6,17 @@ from fractions import Fraction
 from rich.padding import Padding
 from rich.table import Table
 
-from ...domain.ledger.entry import PERMANENT
-from ...domain.names import listed
-from ...domain.ruling import Result
-from ...projections.explain import Explanation
-from ...projections.explain_dice import CheckedRoll
-from ...projections.log import Mark
-from ...projections.sheet import Sheet
-from . import vitals
-from .changes import show_changes
-from .context import Context
-from .inquiries_charts import Cell, columns, percent
+from ....domain.ledger.entry import PERMANENT
+from ....domain.names import listed
+from ....domain.ruling import Result
+from ....projections.explain import Explanation
+from ....projections.explain_dice import CheckedRoll
+from ....projections.log import Mark
+from ....projections.sheet import Sheet
+from .. import vitals
+from ..changes import show_changes
+from ..context import Context
+from .charts import Cell, columns, percent
 
 _PROOFS = {
     "proven": ("proven: recomputed from the seed revealed in #{}", "green"),

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 from pydantic.alias_generators import to_camel
 
-from ....domain.character import POWERS
-from ....domain.model import Model
-from .portable import MAX_CHARACTERS, MAX_EFFECTS, MAX_ITEMS, Identity
+from .....domain.character import POWERS
+from .....domain.model import Model
+from ..portable import MAX_CHARACTERS, MAX_EFFECTS, MAX_ITEMS, Identity
 
 SPEC_VERSION = "0.4.0"
 PACK, PACK_VERSION = "mork-borg-core", "0.3.0"

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from ....domain.dice.notation import ABILITIES
-from ....domain.errors import Refused
-from ....domain.pack.content import CharacterClass, Creature, Item
-from ....domain.pack.steps import (
+from .....domain.dice.notation import ABILITIES
+from .....domain.errors import Refused
+from .....domain.pack.content import CharacterClass, Creature, Item
+from .....domain.pack.steps import (
     ApplyStep,
     DamageStep,
     DispelStep,
@@ -18,13 +18,13 @@ from ....domain.pack.steps import (
     Traits,
     every_step,
 )
-from ....domain.pack.values import VARIABLE, lasting
-from ....domain.validation import validated
-from .dice import as_formula, in_tens
-from .documents import Json, given, sparse
-from .ocf_schema import Content, Part, Whole
-from .portable import core, plain
-from .report import Report, quoted
+from .....domain.pack.values import VARIABLE, lasting
+from .....domain.validation import validated
+from ..dice import as_formula, in_tens
+from ..documents import Json, given, sparse
+from ..portable import core, plain
+from ..report import Report, quoted
+from .schema import Content, Part, Whole
 
 _AMMO, _SCROLLS = ("arrows", "bolts"), ("unclean", "sacred")
 _WEAPON_RULES = {

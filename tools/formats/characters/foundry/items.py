@@ -3,15 +3,15 @@
 import math
 from collections.abc import Sequence
 
-from ....domain.names import slug
-from ....domain.pack.content import WORN, Item
-from ....domain.validation import validated
-from . import foundry_names as names
-from .documents import Json, given, sparse
-from .foundry_schema import KEPT, Gauge, Thing
+from .....domain.names import slug
+from .....domain.pack.content import WORN, Item
+from .....domain.validation import validated
+from ..documents import Json, given, sparse
+from ..portable import Gear, core
+from ..report import Report, quoted
+from . import names
 from .html_text import as_text
-from .portable import Gear, core
-from .report import Report, quoted
+from .schema import KEPT, Gauge, Thing
 
 _SUITS = ("armor.light", "armor.medium", "armor.heavy")
 _OWN_TYPES = ("weapon", "armor", "shield", "scroll")

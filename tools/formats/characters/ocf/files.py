@@ -2,15 +2,15 @@
 
 import re
 
-from ....domain.errors import Refused
-from ....domain.names import listed
-from ....domain.validation import validated
-from . import extension
-from . import ocf_schema as ocf
-from .documents import CUT_OFF, Json
-from .ocf_reading import said_by
-from .portable import Arrival, Portable, core
-from .report import Report, quoted
+from .....domain.errors import Refused
+from .....domain.names import listed
+from .....domain.validation import validated
+from .. import extension
+from ..documents import CUT_OFF, Json
+from ..portable import Arrival, Portable, core
+from ..report import Report, quoted
+from . import schema as ocf
+from .reading import said_by
 
 _WORDY_ID = re.compile(r"(?:example-)?(?:mork-borg-)?([^\W\d_]{1,30}(?:[-_ ][^\W\d_]{1,30}){0,5})")
 

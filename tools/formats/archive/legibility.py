@@ -6,11 +6,11 @@ could put anything there. What would fail whenever it is read must not get into 
 
 from collections.abc import Callable
 
-from ...domain.errors import Refused
-from ...domain.ledger.journal import Journal
-from ...projections.log import LogLine, line_of, played_at
-from ...projections.reader import Reader
-from .walk import report
+from ....domain.errors import Refused
+from ....domain.ledger.journal import Journal
+from ....projections.log import LogLine, line_of, played_at
+from ....projections.reader import Reader
+from ..walk import report
 
 _NONSENSE = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError, Refused)
 

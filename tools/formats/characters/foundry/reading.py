@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable
 from typing import Any, cast
 
-from ....domain.character import POWERS, Pool
-from ....domain.dice.notation import ABILITIES
-from ....domain.errors import Refused
-from ....domain.names import folded
-from ....domain.pack.content import CharacterClass, Creature
-from ....domain.validation import validated
-from . import extension
-from . import foundry_names as names
-from .documents import Json, not_a_character_file, sparse
-from .foundry_items import Outfit, Owned, core_item, whole
-from .foundry_schema import ACTOR_TYPES, KEPT, LATEST_MAJOR, SCOPE, SYSTEM, Actor, Gauge, Thing
+from .....domain.character import POWERS, Pool
+from .....domain.dice.notation import ABILITIES
+from .....domain.errors import Refused
+from .....domain.names import folded
+from .....domain.pack.content import CharacterClass, Creature
+from .....domain.validation import validated
+from .. import extension
+from ..documents import Json, not_a_character_file, sparse
+from ..portable import Arrival, Portable, core
+from ..report import Report, quoted
+from . import names
 from .html_text import as_text
-from .portable import Arrival, Portable, core
-from .report import Report, quoted
+from .items import Outfit, Owned, core_item, whole
+from .schema import ACTOR_TYPES, KEPT, LATEST_MAJOR, SCOPE, SYSTEM, Actor, Gauge, Thing
 
 _DIE = re.compile(r"(?<![a-z0-9])[0-9]{0,3}d[0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}(?![0-9]*d[0-9]))?", re.IGNORECASE)
 _LONGEST_NOTES, _LONGEST_TRAITS = 20_000, 2000

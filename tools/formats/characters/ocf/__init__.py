@@ -1,0 +1,1 @@
+"""Open Character Format files, to and from portable sheets."""
