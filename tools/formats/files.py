@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from ...domain.errors import Refused
 
+MAX_CHARACTER_FILE = 16_000_000  # bytes
 _SQLITE = b"SQLite format 3\0"
 _BESIDE_A_LEDGER = re.compile(r"-(wal|shm|journal)$")
 

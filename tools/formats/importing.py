@@ -15,14 +15,13 @@ from ...domain.errors import Refused
 from ...domain.ledger.chain import Link
 from ...domain.model import Model
 from .archive.lines import NAME
-from .files import is_ledger
+from .files import MAX_CHARACTER_FILE, is_ledger
 
 if TYPE_CHECKING:
     from ...domain.ledger.copying import Piece, Restored, StagedProgress
     from ..game import Game
     from ..ledger import Ledger
 
-MAX_CHARACTER_FILE = 16 * 2**20  # bytes read of what is not an archive; its own reader may allow fewer
 _BYTES_TO_TELL_BY = 1 << 16
 _ARCHIVE = re.compile(rb'"format"\s*:\s*"%b"|\A\W*type"\s*:\s*"(header|pack|entry|end)"' % NAME.encode())
 
@@ -69,8 +68,8 @@ def import_file(
     if not content.strip():
         raise Refused("invalid", f"{what} is empty.")
     if len(content) > MAX_CHARACTER_FILE:
-        message = f"{what} is too large for a character file, and does not begin as an archive in UTF-8 does."
-        raise Refused("too-large", message)
+        message = f"{what} is over the {MAX_CHARACTER_FILE:,} bytes that a character file may have."
+        raise Refused("too-large", message, "It does not begin as an archive in UTF-8 does, either.")
     return _import_characters(_game_for_characters(ledger, campaign, what), content, by)
 
 

@@ -30,6 +30,10 @@ class Reading(NamedTuple):
 
 def read_characters(content: bytes, game: "Game") -> Reading:
     """The command that brings a file's characters into a campaign. Nothing is appended yet."""
+    return _read(content, game.reader())
+
+
+def _read(content: bytes, reader: Reader) -> Reading:
     document = documents.parsed(content)
     if document.keys() & {"specVersion", "packs", "characters"}:
         format, arrivals = "ocf", ocf_files.arrivals(document)
@@ -37,7 +41,7 @@ def read_characters(content: bytes, game: "Game") -> Reading:
         format, arrivals = "foundry", [foundry_reading.arrival(document)]
     else:
         raise documents.not_a_character_file()
-    command = import_command(arrivals, game.reader())
+    command = import_command(arrivals, reader)
     notes = [note for arrival in arrivals for note in arrival.notes()]
     return Reading(command, format, notes)
 
@@ -50,10 +54,23 @@ def write_ocf(reader: Reader, character: str | None, *, yaml: bool = False) -> b
         raise Refused("not-found", "There is no character in play to export.")
     sheets = [snapshots.of(id) for id in snapshots.with_companions(ids)]
     document = ocf_writing.document(sheets, snapshots.rules)
-    return documents.as_yaml(document) if yaml else documents.as_json(document)
+    hint = "Export JSON, which may be larger." if yaml else "Export one character at a time."
+    content = documents.as_yaml(document) if yaml else documents.as_json(document)
+    return _importable(content, reader, hint if yaml or character is None else None)
 
 
 def write_foundry(reader: Reader, character: str) -> bytes:
     """One actor, for Foundry's Import Data."""
     snapshots = Snapshots(reader)
-    return documents.as_json(foundry_writing.document(snapshots.of(reader.find(character)), snapshots.rules))
+    document = foundry_writing.document(snapshots.of(reader.find(character)), snapshots.rules)
+    return _importable(documents.as_json(document), reader)
+
+
+def _importable(content: bytes, reader: Reader, hint: str | None = None) -> bytes:
+    """A campaign may outgrow a file's limits, and its owner must learn that now and not on importing it."""
+    try:
+        _read(content, reader)
+    except Refused as refusal:
+        message = f"That file could not be imported again. {refusal.message}"
+        raise Refused(refusal.code, message, f"{hint or ''} An archive holds everything.".strip()) from None
+    return content

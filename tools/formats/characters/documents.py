@@ -6,17 +6,18 @@ import re
 from typing import Any, cast
 
 from ....domain.errors import Refused
+from ..files import MAX_CHARACTER_FILE
 
 Json = dict[str, Any]
-MAX_BYTES = 8_000_000
 MAX_NESTING = 64
 CUT_OFF = "The file may be cut off. Export or copy it again."
+_OCF_KEY = re.compile(rb"specVersion|packs|characters")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parsed(content: bytes) -> Json:
-    if len(content) > MAX_BYTES:
-        raise Refused("too-large", f"A character file may have {MAX_BYTES:,} bytes at most.")
+    if len(content) > MAX_CHARACTER_FILE:
+        raise Refused("too-large", f"A character file may have {MAX_CHARACTER_FILE:,} bytes at most.")
     document = _json_or_yaml(content)
     if not isinstance(document, dict):
         raise not_a_character_file()
@@ -27,8 +28,8 @@ def parsed(content: bytes) -> Json:
 def not_a_character_file() -> Refused:
     return Refused(
         "invalid",
-        "This is neither an Open Character Format file nor a Foundry VTT actor.",
-        "The first is an object with `specVersion`, and the second is one with `type` and `system`.",
+        "This is neither an archive, an Open Character Format file nor a Foundry VTT actor.",
+        "An archive begins with its header. OCF has a `specVersion`, and an actor a `type` and a `system`.",
     )
 
 
@@ -47,7 +48,12 @@ def _json_or_yaml(content: bytes) -> Any:
         raise Refused("too-large", "The file holds a number with thousands of digits.") from None
     from ....packs.loader import parse_yaml
 
-    return parse_yaml(content, "The file")
+    try:
+        return parse_yaml(content, "The file")
+    except Refused as refusal:
+        if refusal.code == "invalid" and not _OCF_KEY.search(content.replace(b"\0", b"")):  # UTF-16 too
+            raise not_a_character_file() from None  # a page or a picture, whose YAML is beside the point
+        raise
 
 
 def _not_json(error: json.JSONDecodeError) -> Refused:
@@ -94,7 +100,9 @@ def compact(value: Any) -> str:
 
 
 def as_json(document: Json) -> bytes:
-    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
+    """Indented, unless that makes it too large to read again."""
+    indented = (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
+    return indented if len(indented) <= MAX_CHARACTER_FILE else f"{compact(document)}\n".encode()
 
 
 def as_yaml(document: Json) -> bytes:

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from scvmledger import Refused
-from scvmledger.tools.formats.characters import read_characters, write_foundry, write_ocf
+from scvmledger.tools.formats.characters import documents, read_characters, write_foundry, write_ocf
 from support.cli import scvm
 from support.playing import Table
 from support.travel import as_actor, as_ocf, bring, encoded, entry, ocf, refusal
@@ -71,7 +71,10 @@ def test_an_export_that_is_cut_off_anywhere_is_refused(table):
         (b'{"id": %b}' % (b"9" * 5000), "too-large", "digits"),
         (b'{"id": %b}' % (b"[" * 64 + b"]" * 64), "too-large", "64 deep"),
         (b"[" * 100_000, "too-large", "64 deep"),
-        (b" " * 8_000_001, "too-large", "8,000,000 bytes"),
+        (b" " * 16_000_001, "too-large", "16,000,000 bytes"),
+        (b"<!doctype html>\n<style>\n  a: b: c", "invalid", "neither"),
+        (b"\x89PNG\r\n\x1a\n", "invalid", "UTF-8"),
+        (b"specVersion: 0.4.0\nid: a: b", "invalid", "not valid YAML"),
         (ocf(inventory=[entry("equipment.rope")] * 501), "too-large", "500"),
         (ocf(extensions={"org.example": "x" * 1_000_000}), "too-large", "1,000,000 characters"),
     ],
@@ -79,6 +82,40 @@ def test_an_export_that_is_cut_off_anywhere_is_refused(table):
 )
 def test_what_is_not_a_character_file_or_is_past_a_limit_is_refused(content, code, cause):
     assert cause in refusal(Table(), content, code)
+
+
+def laden(characters, items):
+    table = Table()
+    for number in range(characters):
+        table.game.do({"action": "add-character", "name": f"C{number}", "hp": 1, "items": ["sword"] * items})
+    return table.game
+
+
+@pytest.mark.soak
+def test_the_most_characters_with_the_most_gear_go_out_and_come_in():
+    sheets = read_characters(write_ocf(laden(200, 500).reader(), None), Table().game).command["sheets"]
+    assert [len(sheet["items"]) for sheet in sheets] == [500] * 200
+
+
+def test_an_export_gives_up_its_indentation_to_fit_and_is_refused_if_it_cannot(monkeypatch):
+    game = laden(2, 20)
+    indented = write_ocf(game.reader(), None)
+    monkeypatch.setattr(documents, "MAX_CHARACTER_FILE", len(indented) - 1)
+    compact = write_ocf(game.reader(), None)
+    assert (json.loads(compact), compact.count(b"\n")) == (json.loads(indented), 1)
+    monkeypatch.setattr(documents, "MAX_CHARACTER_FILE", len(compact) - 1)
+    with pytest.raises(Refused, match="could not be imported again") as caught:
+        write_ocf(game.reader(), None)
+    assert "one character at a time" in caught.value.hint
+
+
+@pytest.mark.parametrize("write", [write_ocf, write_foundry])
+def test_a_sheet_that_has_outgrown_a_file_is_not_exported(write):
+    game = laden(1, 500)
+    write(game.reader(), "c0")
+    game.do({"action": "gain", "character": "c0", "item": "flail"})
+    with pytest.raises(Refused, match="500"):
+        write(game.reader(), "c0")
 
 
 def places(value, path=()):
