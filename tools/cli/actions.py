@@ -18,13 +18,13 @@ from .outcomes import play
 from .parameters import Declared, flag_of, values_of
 from .shapes import fields_of, spelled
 
-# Required parameters may be given without their option's name, and so may these.
+# Required parameters may be given without their option's name, and so may these. For other actions: `target`.
 _ALSO_BARE = {
     "add-creature": "creature",
     "amend": "set",
     "answer": "entry",
-    "attack": "target",
     "create-character": "name",
+    "defend": "attacker",
     "gain": "item",
     "give": "item",
     "lose": "item",
@@ -33,11 +33,11 @@ _ALSO_BARE = {
     "rest": "length",
     "start-combat": "order",
     "start-session": "title",
-    "treat": "target",
     "undo": "entry",
     "use-decoction": "decoction",
     "use-power": "scroll",
 }
+_DICE = re.compile(r"\d+|\d*[dD]\d.*")
 
 
 class ActionCommand(click.Command):
@@ -45,7 +45,7 @@ class ActionCommand(click.Command):
         self.action, fields = action, fields_of(action.command)
         self.options = {name: Declared(name, field) for name, field in fields.items() if name != "action"}
         self.required = [name for name in self.options if fields[name].is_required()]
-        bare = dict.fromkeys(("character", *self.required, _ALSO_BARE.get(action.name, "")))
+        bare = dict.fromkeys(("character", *self.required, _ALSO_BARE.get(action.name, "target")))
         self.bare = [name for name in bare if name in self.options]
         usage = " ".join(name.upper() if name in self.required else f"[{name.upper()}]" for name in self.bare)
         no_prompt = click.Option(
@@ -58,6 +58,17 @@ class ActionCommand(click.Command):
             help=safe(action.summary),
             epilog=examples(*map(self.line_for, action.examples)) if action.examples else None,
         )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if self.name != "amend":
+                raise
+            hint = (
+                f"The entry's own parameters go in --set, as in --set {error.option_name.lstrip('-')}=VALUE."
+            )
+            raise click.UsageError(f"No such option {error.option_name!r}. {hint}", ctx) from None
 
     def invoke(self, ctx: click.Context) -> None:
         cli = ctx.ensure_object(Context)
@@ -93,6 +104,8 @@ class ActionCommand(click.Command):
             a_name = slots[1] == "entry" and not words[0].lstrip("#").isdigit()
             if not (a_name or (slots[1] == "text" and ctx.params["note"])):
                 slots.remove("character")
+        if slots[-1:] == ["attacker"] and words and _DICE.fullmatch(words[-1]) and not ctx.params["damage"]:
+            slots[-1] = "damage"
         placed: dict[str, tuple[str, ...]] = {
             slot: (word.lstrip("#") if slot == "entry" else word,)
             for slot, word in zip(slots, words, strict=False)

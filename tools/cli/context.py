@@ -7,6 +7,7 @@ and `--json`, reports any `Refused` that it raises, and closes the ledger.
 import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ _CONTROLS = "\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 _UNSAFE = re.compile(f"[\x00-\x09\x0b-\x1f{_CONTROLS}]")
 _UNSAFE_IN_JSON = re.compile(f"[{_CONTROLS}]")
 _BREAKS = re.compile(r"\r\n|[\t\n]")
+_HANGING = 4
 
 
 def safe(text: object) -> str:
@@ -38,9 +40,8 @@ def safe(text: object) -> str:
 def json_line(value: Any) -> bytes:
     """A model, a plain value or ready JSON as one line of UTF-8 JSON, whatever the terminal's encoding."""
     line = value if isinstance(value, bytes) else to_json(value)
-    if (
-        b"\x7f" in line or b"\xc2" in line or b"\xe2\x80" in line or b"\xe2\x81" in line
-    ):  # how each of them starts
+    # Searching for how each control starts is much quicker than decoding every line.
+    if b"\x7f" in line or b"\xc2" in line or b"\xe2\x80" in line or b"\xe2\x81" in line:
         line = _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode()).encode()
     return line + b"\n"
 
@@ -91,7 +92,8 @@ class Context:
     def say(self, *parts: str | tuple[str, str], err: bool = False) -> None:
         """One line of text. A part may be `(text, style)`, with a colour, `bold` and `dim` as its words."""
         colour = False if os.environ.get("NO_COLOR") else None
-        click.echo("".join(map(_styled, parts)), sys.stderr if err else sys.stdout, color=colour)
+        line, stream = "".join(map(_styled, parts)), sys.stderr if err else sys.stdout
+        click.echo(_wrapped(line) if stream.isatty() else line, stream, color=colour)
 
     @cached_property
     def console(self) -> "Console":
@@ -141,6 +143,21 @@ def _styled(part: str | tuple[str, str]) -> str:
     words = part[1].split()
     colour = next((word for word in words if word not in ("bold", "dim")), None)
     return click.style(safe(part[0]), fg=colour, bold="bold" in words or None, dim="dim" in words or None)
+
+
+def _wrapped(line: str) -> str:
+    """Broken between words to fit the terminal, with a hanging indent. A link or a hash stays whole."""
+    width, plain = shutil.get_terminal_size().columns, click.unstyle(line)
+    indent = len(plain) - len(plain.lstrip(" ")) + _HANGING
+    pieces: list[str] = []
+    column = 0
+    for gap, word in re.findall(r"( *)([^ ]+)", line):
+        length = len(click.unstyle(word))
+        if column + len(gap) + length > width >= indent + length and column > indent:
+            gap, column = "\n" + " " * indent, -1
+        pieces += gap, word
+        column += len(gap) + length
+    return "".join(pieces)
 
 
 def _console(stderr: bool) -> "Console":

@@ -7,7 +7,7 @@ import click
 
 from ...domain.commands import ACTIONS, Action
 from ...domain.errors import Refused
-from ...domain.names import did_you_mean, folded
+from ...domain.names import did_you_mean, folded, listed
 from ...domain.pack import Ruleset
 from ...domain.rules import action_named, all_actions
 from .context import DEFAULT_LEDGER, Context, examples, safe
@@ -34,6 +34,13 @@ COMMANDS = {
     "For programs": {"run": "lines.run", "serve": "serving.serve", "token": "serving.token"},
 }
 _HOMES = {name: home for section in COMMANDS.values() for name, home in section.items()}
+_ALSO_CALLED = {
+    "cast": "use-power",
+    "history": "log",
+    "next": "turn-boundary",
+    "next-turn": "turn-boundary",
+    "status": "party",
+}
 _FIRST_GROUPS = ("characters", "combat", "hit-points", "broken", "tests", "history")
 _SHARED: dict[str, dict[str, Any]] = {
     "ledger": {
@@ -89,6 +96,13 @@ def _gist(name: str, help: str | None) -> str:
     return (text.partition(". ")[0] if name in _HOMES or name in ACTIONS else text).removesuffix(".")
 
 
+def _hint(typed: str, names: list[str]) -> str | None:
+    """Commands that have this very word in them come before those that are only spelt alike."""
+    word = folded(typed)
+    meant = [name for name in names if word in name.split("-") or name == _ALSO_CALLED.get(word)]
+    return f"Did you mean {listed(meant, 'or')}?" if meant else did_you_mean(typed, names)
+
+
 class _Root(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_HOMES, *(action.name for action in _actions(ctx))]
@@ -113,8 +127,13 @@ class _Root(click.Group):
             scan.make_context(name, list(rest), ctx, ignore_unknown_options=True, resilient_parsing=True)
         if (command := self.get_command(ctx, name)) or ctx.resilient_parsing:
             return command and command.name, command, rest
+        if name == "help":
+            if not rest or rest[0].startswith("-"):
+                click.echo(ctx.get_help())
+                ctx.exit()
+            return self.resolve_command(ctx, [*rest, "--help"])
         no_campaign = _rules_in_reach(ctx)[1]
-        hint = did_you_mean(name, self.list_commands(ctx)) or (no_campaign.message if no_campaign else "")
+        hint = _hint(name, self.list_commands(ctx)) or (no_campaign.message if no_campaign else "")
         raise click.UsageError(f"There is no command or action called {name!r}. {hint}".strip(), ctx)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
@@ -131,8 +150,8 @@ class _Root(click.Group):
         }
         rules, actions = _rules_in_reach(ctx)[0], _actions(ctx)
         for group in dict.fromkeys((*_FIRST_GROUPS, *(action.group for action in actions))):
-            listed = [(action.name, action.summary) for action in actions if action.group == group]
-            sections[f"Actions: {safe(rules.text(f'groups.{group}'))}"] = [*listed]
+            heading = f"Actions: {safe(rules.text(f'groups.{group}'))}"
+            sections[heading] = [(action.name, action.summary) for action in actions if action.group == group]
         for heading, rows in sections.items():
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(17), _gist(name, text)) for name, text in rows])
@@ -152,3 +171,4 @@ scvm = with_shared_options(
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
 )
+click.version_option(package_name="scvmledger", message="%(package)s %(version)s")(scvm)

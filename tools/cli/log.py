@@ -26,8 +26,11 @@ from .prompts import carry_on
 )
 @click.argument("who", metavar="[CHARACTER]", required=False, shell_complete=characters)
 @click.option("--follow", "-f", is_flag=True, help="Go on printing new entries, until Ctrl-C.")
+@click.option(
+    "--pauses", is_flag=True, help="Show each answered pause too, beside the action that it led to."
+)
 @pass_context
-def log(cli: Context, who: str | None, follow: bool, **typed: Any) -> None:
+def log(cli: Context, who: str | None, follow: bool, pauses: bool, **typed: Any) -> None:
     """Show the latest entries, or those that match."""
     filters = values_of(LogQuery, {**typed, "character": (*typed["character"], *filter(None, [who]))})
     if follow:
@@ -37,8 +40,10 @@ def log(cli: Context, who: str | None, follow: bool, **typed: Any) -> None:
     if cli.json:
         cli.print_json({"ok": True, "log": page})
         return
+    shown = {line.entry for line in page}
     for line in page:
-        show_line(cli, line)
+        if pauses or line.note or line.continued_in not in shown:
+            show_line(cli, line)
     if not page:
         cli.say("No entry matches.", err=True)
     elif len(page) == filters.get("limit", LogQuery.model_fields["limit"].default):

@@ -87,14 +87,21 @@ class Shape:
             return int(word)
         if self.list and not self.text:
             return self._items(word)
-        return typed
+        return self._completed(typed)
+
+    def _completed(self, typed: str) -> str:
+        """One of a few fixed words may be cut to three letters, as `str` or `Agi`."""
+        start = typed.strip().lower()
+        meant = [word for word in self.words if str(word).startswith(start)]
+        return meant[0] if len(meant) == 1 and len(start) >= 3 and str not in self.forms else typed
 
     def _pairs(self, typed: str) -> dict[str, Any]:
         pairs: dict[str, list[str]] = {}
         value: list[str] = []
+        keys = Shape(str if _is_model(self.map) else get_args(self.map)[0])
         for piece in _pieces(typed):
             if pair := _PAIR.match(piece):
-                if (key := pair[1].strip()) in pairs:
+                if (key := keys._completed(pair[1].strip())) in pairs:
                     raise Refused("invalid", f"`{key}` is given twice.")
                 value = pairs[key] = []
             value.append(piece[pair.end() :] if pair else piece)

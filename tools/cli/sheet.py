@@ -12,7 +12,7 @@ from .completion import characters
 from .context import Context, examples, pass_context, safe
 from .vitals import STATUS_STYLES, afflictions, armor, gauges, hit_points
 
-_MARGIN = 19  # the width of a row's heading
+_MARGIN = 22  # the width of a row's heading
 
 
 @click.command(

@@ -113,6 +113,7 @@ FORMATS = {
         "One character as a Foundry VTT actor", ".json", "application/json", "character", _foundry
     ),
 }
+YAML_SUFFIXES = (".yaml", ".yml")  # an OCF file with one of these is YAML
 _BYTES_A_CHUNK = 1 << 16
 
 
@@ -207,7 +208,7 @@ def export_to(
     progress: "Progress | None" = None,
 ) -> Exported:
     """`export`, written to a file whole or not at all. An OCF file is YAML if its name says so."""
-    yaml = Path(path).suffix.lower() in (".yaml", ".yml")
+    yaml = Path(path).suffix.lower() in YAML_SUFFIXES
     job, chunks = _begin(game, format, character, secrets, redact, progress, yaml=yaml)
     with whole_file(Path(path), overwrite=overwrite) as stream:
         size = sum(map(stream.write, chunks))

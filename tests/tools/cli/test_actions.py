@@ -1,4 +1,5 @@
 import shlex
+from importlib.metadata import version
 
 import click
 import pytest
@@ -39,6 +40,12 @@ def test_no_action_is_hidden_by_another_command():
         ("roll 2d6", {"expression": "2d6"}),
         ("roll urm d4", {"character": "urm", "expression": "d4"}),
         ("roll urm --expression d4", {"character": "urm", "expression": "d4"}),
+        ("defend urm goblin", {"character": "urm", "attacker": "goblin"}),
+        ("defend urm 2d4+1", {"character": "urm", "damage": "2d4+1"}),
+        ("defend 7", {"character": "7"}),
+        ("bite vatan goblin", {"character": "vatan", "target": "goblin"}),
+        ("test urm Str", {"character": "urm", "ability": "strength"}),
+        ("add-character A --hp 1 --abilities agi=1", {"name": "A", "hp": 1, "abilities": {"agility": 1}}),
         ("undo 12", {"entry": 12}),
         ("undo '#12'", {"entry": 12}),
         ("undo vatan", {"character": "vatan"}),
@@ -157,6 +164,10 @@ def test_a_correction_explains_later_entries_and_each_sheet(table):
     ("line", "status", "words"),
     [
         ("defnd vatan", 2, "Did you mean defend"),
+        ("turn", 2, "Did you mean turn-boundary?"),
+        ("next", 2, "Did you mean turn-boundary?"),
+        ("amend 3 --dr 10", 2, "--set dr=VALUE"),
+        ("add-character A --hp 1 --abilities str=1,strength=2", 2, "twice"),
         ("bight vatan", 2, "bite"),
         ("defend vatan --damge d6", 2, "--damage"),
         ("roll d6 --ledger ''", 2, "empty"),
@@ -192,4 +203,6 @@ def test_help_needs_no_ledger_and_makes_none(folder):
         assert f"\n  {name} " in listing
         assert f"Usage: scvm {name}" in scvm(f"{name} --help").out
     assert "scvm bite vatan" in scvm("bite -h").out
+    assert (scvm("help").out, scvm("help bite").out) == (listing, scvm("bite -h").out)
+    assert scvm("--version").out == f"scvmledger {version('scvmledger')}\n"
     assert not list(folder.iterdir())

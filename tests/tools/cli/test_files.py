@@ -18,7 +18,7 @@ def campaign(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scvm("init Rotblack")
     scvm("add-character --name Vatan --hp 8 --by Ash")
-    scvm("roll --expression d997 --secret")
+    scvm("roll --expression 3d997kh2 --secret")
 
 
 def test_standard_output_has_the_file_and_nothing_else():
@@ -52,11 +52,18 @@ def test_a_file_is_replaced_only_with_force_and_the_ledger_never():
     scvm("verify")
 
 
+def test_the_files_ending_tells_the_format_where_it_can():
+    for name, format in {"a.jsonl": "archive", "a.HTML": "html", "a.md": "markdown", "a.yml": "ocf"}.items():
+        assert scvm(f"export -o {name} --json").json["export"]["format"] == format
+    assert "--format: ocf or foundry." in scvm("export -o a.json", status=2).err
+    assert "--format: archive, html" in scvm("export", status=2).err
+
+
 def test_secrets_and_redactions():
-    assert "d997" not in scvm("export --format csv").out
-    assert "d997" in scvm("export --format csv --secrets").out
+    assert "d997k" not in scvm("export --format csv").out
+    assert "d997k" in scvm("export --format csv --secrets").out
     shared = scvm("export --format archive --redact gm --redact ash").out
-    assert ("d997" in shared, "Ash" in shared) == (False, False)
+    assert ("d997k" in shared, "Ash" in shared) == (False, False)
 
 
 @pytest.mark.parametrize(("format", "name"), [("ocf", "v.json"), ("ocf", "v.YAML"), ("foundry", "v.json")])

@@ -72,6 +72,18 @@ def test_the_log_keeps_what_was_undone_or_ruled_again_readable(table):
     assert shown[6] == f"Ruled again in #6 by GM (it was dark). At first: {first.text}"
 
 
+def test_the_log_folds_an_answered_pause_into_its_action(table):
+    def numbers(line):
+        return [row.split()[0] for row in scvm(line).out.splitlines()]
+
+    do(table, "test", "vatan", ability="strength", dice=[3], ask=["choices"])
+    assert numbers("log --after 4") == ["#5"]
+    do(table, "answer", "vatan")
+    assert numbers("log --after 4") == ["#6"]
+    assert numbers("log --after 4 --pauses") == ["#5", "#6"]
+    assert numbers("log --after 4 --limit 1") == ["#5"]
+
+
 @pytest.mark.parametrize(
     ("filters", "entries"),
     [

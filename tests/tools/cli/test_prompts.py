@@ -140,6 +140,13 @@ def test_a_point_is_spent_after_the_fact(table, terminal):
     assert "a success" in terminal("spend vatan reroll --dice 15").finish()
 
 
+def test_a_long_line_is_broken_between_words(table, terminal, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    first, *rest = terminal("defend vatan d6 --dice 1,4,2 --no-prompt").finish().splitlines()
+    assert rest and all(line.startswith("    ") and len(line) <= 40 for line in rest) and len(first) <= 40
+    assert " ".join([first, *rest]).split() == ["#5", *table.log()[-1].text.split()]
+
+
 def test_verify_shows_a_bar(terminal, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     assert "Verifying" in terminal("verify").finish()

@@ -49,15 +49,15 @@ def why(cli: Context, character: str, field: tuple[str, ...], **paging: Any) -> 
     FIELD is a short name (hp, omens, strength, load, status, silver), a path in the sheet's JSON
     (hp.max, dr.defense), or an item or effect, alone or with one of its fields (arrows.quantity).
     """
-    causes = cli.game.why(character, " ".join(field), **paging)
+    found = cli.game.why(character, " ".join(field), **paging)
     if cli.json:
-        cli.print_json({"ok": True, "why": causes})
+        cli.print_json({"ok": True, "why": found})
         return
     from .causes import show_causes
 
-    show_causes(cli, causes)
-    if len(causes) == paging["limit"]:
-        way = f"--before {causes[0].entry}" if paging["after"] is None else f"--after {causes[-1].entry}"
+    show_causes(cli, found)
+    if len(found) == paging["limit"]:
+        way = f"--before {found[0].entry}" if paging["after"] is None else f"--after {found[-1].entry}"
         cli.say((f"The page is full. For any more, use {way}.", "dim"))
 
 
