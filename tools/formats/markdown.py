@@ -26,7 +26,9 @@ def write_markdown(reader: Reader, progress: "Progress | None" = None) -> Iterat
     before = None
     for chapter, lines in chapters(told_lines(reader, progress)):
         yield "".join(f"\n{heading}\n" for heading in _headings(chapter, before)) + "\n"
-        yield from (_item(line, bool(reader.history.entry(line.entry).reach)) for line in lines)
+        for line in lines:
+            if line.note or not line.continued_in:  # an answered pause is told by the entry that it led to
+                yield _item(line, bool(reader.history.entry(line.entry).reach))
         before = chapter
 
 

@@ -47,10 +47,10 @@ def test_the_story_goes_by_evening_day_and_fight(game):
     ]
 
 
-def test_every_entry_is_told_but_the_secret_ones(game):
+def test_every_entry_is_told_but_answered_pauses_and_the_secret_ones(game):
     page = Page(game, secrets=True)
-    assert [line.entry for line in game.entries() if line.text not in page.text] == []
-    assert [number for number in range(1, game.head + 1) if not Page(game).item(number)] == [6, 15]
+    assert [line.entry for line in game.entries() if line.text not in page.text] == [9, 10]
+    assert [number for number in range(1, game.head + 1) if not Page(game).item(number)] == [6, 9, 10, 15]
 
 
 def test_corrections_are_shown_as_corrections(game):

@@ -10,16 +10,15 @@ from support.archives import (
     imported,
     parsed,
     restored,
-    seeded,
     view,
 )
+from support.leaks import leaked
 from support.steps import add, do, hurt, refused
 
 
 @pytest.fixture
 def game():
-    with seeded(0):  # so that no hash spells a secret number
-        return eventful(Ledger(":memory:"))
+    return eventful(Ledger(":memory:"))
 
 
 def hashes(game):
@@ -27,7 +26,7 @@ def hashes(game):
 
 
 def secrets_in(content):
-    return [secret for secret in SECRETS if secret.encode() in content]
+    return leaked(SECRETS, content.decode())
 
 
 @pytest.mark.parametrize("redact", [["gm"], ["Björk"], ["GM", "ash", "BJORK"]])

@@ -12,6 +12,8 @@ from scvmledger import Ledger
 from scvmledger.tools.bench.simulation import play
 from scvmledger.tools.formats.chronicle import chunks, write_chronicle
 from support.browser import DESKTOP, PHONE, scrolls_sideways
+from support.leaks import leaked
+from support.steps import add, do
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)>{data}"
 SECRETS = ("Lurker", "under the bridge", "7331", "d997", '"sides":997')
@@ -139,22 +141,30 @@ def test_search(opened, game, typed, found):
 
 
 def test_secrets_are_in_the_file_only_when_asked_for(opened, game):
-    def without_hashes(reader):
-        page = unpacked("".join(write_chronicle(reader)))
-        return re.sub(r"[0-9A-Za-z+/]{40,}|:\d\d\.\d+", "", page)
+    def secrets_for(reader):
+        return leaked(SECRETS, unpacked("".join(write_chronicle(reader))))
 
-    gm, players = without_hashes(game.reader()), without_hashes(game.reader().as_player())
-    assert [secret for secret in SECRETS if secret in gm] == list(SECRETS)
-    assert [secret for secret in SECRETS if secret in players] == []
+    assert (secrets_for(game.reader()), secrets_for(game.reader().as_player())) == (list(SECRETS), [])
     page = opened(game, secrets=True)
     expect(line(page, 6)).to_contain_text("SecretLurker")
     expect(page.locator("footer")).to_contain_text("only the GM saw")
 
 
+def test_an_answered_pause_shows_only_when_it_is_sought(opened):
+    with Ledger(":memory:") as ledger:
+        add(game := ledger.create("Grift"), pools={"omens": 1})
+        do(game, "test", "vatan", ability="strength", dice=[3], ask=["choices"])
+        do(game, "answer", "vatan")
+        expect(opened(game).locator("#pages .line-number:visible")).to_have_text(["#1", "#2", "#4"])
+        expect(line(opened(game, at="#entry-3"), 3)).to_be_visible()
+
+
 def test_a_short_chronicle_prints_whole(opened, simulated):
     page = opened(simulated, secrets=True)
     page.emulate_media(media="print")
-    expect(page.locator("#pages .line:visible")).to_have_count(simulated.head)
+    expect(page.locator("#pages .line:visible")).to_have_count(
+        sum(bool(each.note or not each.continued_in) for each in simulated.entries())
+    )
     expect(page.get_by_role("searchbox")).to_be_hidden()
 
 

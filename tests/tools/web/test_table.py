@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from scvmledger import Ledger
 from support.browser import PHONE, scrolls_sideways
+from support.leaks import leaked
 from support.seats import (
     MARKUP,
     Evening,
@@ -74,6 +75,7 @@ def test_a_fight_as_gm_and_as_a_player_on_a_phone(evening):
         expect(page.locator(".prompt")).to_have_count(0)
     blow = evening.game.log(limit=1)[0]
     assert (blow.by, blow.test.face) == ("North", 4)
+    expect(gm.locator(f'#lines .line[data-entry="{blow.entry - 1}"]')).to_be_hidden()  # the answered pause
 
     press(gm, "Next turn")
     expect(player.locator(".order [aria-current]")).to_have_text("Vatan")
@@ -84,7 +86,7 @@ def test_a_fight_as_gm_and_as_a_player_on_a_phone(evening):
     expect(player.get_by_role("log")).to_contain_text("Vatan attacks Ghoul")
 
     expect(sheet(gm, "ghoul")).to_contain_text("/7331 HP")
-    assert "7331" not in player.content()
+    assert leaked(["7331"], player.content()) == []
     assert not scrolls_sideways(player)
     assert gm.locator("img").count() == player.locator("img").count() == 0
     assert gm.locator("[style]").count() == 0

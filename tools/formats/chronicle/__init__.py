@@ -19,7 +19,7 @@ from pydantic_core import to_json
 from ....projections.reader import Reader
 from ....projections.stats import statistics
 from ... import web
-from .chunks import chunks, lives
+from .chunks import chunks_of, lives
 
 if TYPE_CHECKING:
     from ....domain.ledger.verify import Progress
@@ -42,7 +42,7 @@ def write_chronicle(reader: Reader, progress: "Progress | None" = None) -> Itera
         style=style,
         notices="".join(f"<p>{escape(notice)}</p>" for notice in notices),
     )
-    for chunk in chunks(reader, _half_of(progress, 0)):
+    for chunk in chunks_of(reader, _half_of(progress, 0)):
         yield _block("outline", chunk.outline) + _block("lines", chunk.lines)
         yield _packed_block("details", chunk.details)
     for sheet in lives(reader):

@@ -46,7 +46,7 @@ class Chunk:
     details: list[Json] = field(default_factory=list[Json])
 
 
-def chunks(reader: Reader, progress: "Progress | None") -> Iterator[Chunk]:
+def chunks_of(reader: Reader, progress: "Progress | None") -> Iterator[Chunk]:
     told = placed(told_lines(reader, progress))
     last: Chapter | None = None
     fights = 0
@@ -89,6 +89,7 @@ def _line(line: LogLine, entry: Entry) -> Json:
         {
             **{name: getattr(line, name) for name in _IN_A_LINE},
             "status": line.status if line.pending else None,
+            "answered": line.continued_in and not line.note,
             "first_text": line.first_text,
             "correction": bool(entry.reach),
             "test": line.test and {"face": line.test.face, "result": line.test.result},

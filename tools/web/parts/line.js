@@ -12,12 +12,13 @@ function whoAndWhy(verb, mark) {
   return h("span.aside", `${verb} in #${mark.entry}`, mark.by && ` by ${mark.by}`, mark.note ? `: “${mark.note}”` : ".");
 }
 
-/** `line` needs `entry` and `text`. Its `died` and `correction` say what kind of entry it is. */
+/** `line` needs `entry` and `text`. Its `died`, `correction` and `answered` say what kind of entry it is. */
 export function logLine(line, onopen, text = line.text) {
   const paused = line.status === "pending";
   const death = !line.undone && line.died;
   const kinds = [
     line.undone && "undone",
+    line.answered && "answered",
     line.correction && "correction",
     death && "death",
     (paused || BOOKKEEPING.has(line.action)) && "minor",

@@ -58,6 +58,12 @@ function nodeOf(line) {
   return nodes.get(line);
 }
 
+/** A pause that a later entry tells in full. A line that came by the stream lacks `continued_in`. */
+function isAnswered(line) {
+  const waits = state.paused.some(({ entry }) => entry === line.entry);
+  return Boolean(line.continued_in) || (line.status === "pending" && !line.undone && !waits);
+}
+
 function drawSlider() {
   const slider = byId("slider");
   const wasAtTheEnd = slider.value === slider.max;
@@ -80,7 +86,10 @@ export function drawHistory() {
     may("redo") && /^(undo|rewind|redo)$/.test(last.action) && actionButton("redo", { atOnce: true }),
   );
   redraw(byId("lines"), state.lines.map(nodeOf).reverse());
-  for (const line of state.lines) nodeOf(line).classList.toggle("future", line.entry > (state.past?.party.head ?? state.head));
+  for (const line of state.lines) {
+    nodeOf(line).classList.toggle("future", line.entry > (state.past?.party.head ?? state.head));
+    nodeOf(line).hidden = isAnswered(line) && !line.note;
+  }
   redraw(byId("earlier"), state.lines[0].entry > 1 && button("Earlier entries", reporting(loadEarlier), { "data-key": "earlier" }));
   fill(byId("latest"), last.text);
   drawSlider();
