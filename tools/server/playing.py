@@ -22,6 +22,7 @@ from .tokens import Grant
 from .vetting import own_characters
 
 IDEMPOTENCY_KEY = "Idempotency-Key"
+_LONG_QUERIES = ("verify", "stats", "why")
 _SECTIONS_BY_KIND = {
     "class": "classes",
     "feature": "features",
@@ -171,6 +172,7 @@ def _query_route(name: str, query: queries.Query) -> Route:
         lambda visit: queries.run(visit.seat.game, name, visit.sent_parameters()),
         parameters=query.parameters,
         reply=query.reply(),
+        long=name in _LONG_QUERIES,
     )
 
 

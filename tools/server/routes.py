@@ -46,6 +46,7 @@ class Route:
     media_types: tuple[str, ...] = (JSON,)
     headers: tuple[str, ...] = ()
     tickets: bool = False
+    long: bool = False  # it reads the whole campaign
 
     @cached_property
     def parameter_kinds(self) -> dict[str, str | None]:
@@ -158,6 +159,8 @@ def endpoint(service: Service, route: Route) -> Callable[[Request], Awaitable[Re
                 await _receive(request, getattr(service.limits, route.upload), visit.file.write)
                 visit.file.seek(0)
                 return await service.in_thread(reply, visit)
+        if route.long:
+            return await service.in_turn(reply, await service.in_thread(admit, request))
         chunks: list[bytes] = []
         if route.body:
             await _receive(request, service.limits.body, chunks.append)

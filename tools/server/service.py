@@ -18,7 +18,7 @@ from .seat import Seat
 from .tokens import Grant, Tokens
 
 Result = TypeVar("Result")
-_THREADS = 32
+_THREADS, _THREADS_FOR_LONG_READS = 32, 2
 
 
 class Service:
@@ -29,12 +29,18 @@ class Service:
         self._meter = Meter(limits.rate)
         self._games: dict[str, Game] = {}  # a campaign keeps its id for good
         self._threads = ThreadPoolExecutor(_THREADS, "scvm")
+        self._long_reads = ThreadPoolExecutor(_THREADS_FOR_LONG_READS, "scvm-long")
 
     def in_thread(self, work: Callable[..., Result], *arguments: Any) -> "asyncio.Future[Result]":
         return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
+    def in_turn(self, work: Callable[..., Result], *arguments: Any) -> "asyncio.Future[Result]":
+        """For what reads a whole campaign, so that a queue of those holds up no command."""
+        return asyncio.get_running_loop().run_in_executor(self._long_reads, work, *arguments)
+
     def close(self) -> None:
         """Wait for the commands that are under way."""
+        self._long_reads.shutdown(wait=False, cancel_futures=True)
         self._threads.shutdown(cancel_futures=True)
 
     def grant(self, request: Request, *, tickets: bool = False) -> Grant:
