@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
 from ..domain.campaign import SECONDS_A_DAY
 from ..domain.errors import Refused
+from ..domain.events import AnyEvent
 from ..domain.ledger.entry import Entry
 from ..domain.ledger.history import History
 from ..domain.model import Model, Name
-from ..domain.names import folded
+from ..domain.names import did_you_mean, folded
 from ..domain.ruling import Ruling
 from ..domain.world import subject
 from .narration import narrate_ruling
@@ -125,7 +126,7 @@ def _tests(reader: Reader, query: LogQuery) -> list[Callable[[Entry], bool]]:
 
     def has_event(entry: Entry, kind: str) -> bool:
         events = (*(now.events if (now := ruling(entry)) else ()), *entry.corrected)
-        return any(event.type.lower() == kind for event in events)
+        return any(event.type == kind for event in events)
 
     def is_action(entry: Entry, action: str) -> bool:
         return entry.action == action or bool(entry.ruling and entry.ruling.command["action"] == action)
@@ -136,7 +137,7 @@ def _tests(reader: Reader, query: LogQuery) -> list[Callable[[Entry], bool]]:
         tests.append(lambda entry: involves(entry, id))
     if action := query.action and folded(query.action):
         tests.append(lambda entry: is_action(entry, action))
-    if kind := query.event and folded(query.event).replace("-", ""):
+    if kind := query.event and _event_type(query.event):
         tests.append(lambda entry: has_event(entry, kind))
     if person := query.by and folded(query.by):
         tests.append(lambda entry: person in (folded(entry.by or ""), folded(entry.via or "")))
@@ -162,6 +163,14 @@ def _character(reader: Reader, name: str) -> str:
         if reader.player or not reader.journal.was_used(folded(name)):
             raise
         return folded(name)  # their creation was undone, and the log still has it
+
+
+def _event_type(name: str) -> str:
+    types = [event.model_fields["type"].default for event in get_args(get_args(AnyEvent)[0])]
+    for each in types:
+        if each.lower() == folded(name).replace("-", ""):
+            return each
+    raise Refused("not-found", f"There is no event called {name!r}.", did_you_mean(name, types))
 
 
 def _refs(refs: Any) -> list[str]:

@@ -130,6 +130,8 @@ def _lead(history: History, entry: Entry, ruling: Ruling, revised: list[Revised]
     target = entry.retires[0]
     if entry.action == "redo":
         restored = [each for each in revised if each.change == "restored"]
+        if len(restored) == 1 and not (back := history.entry(restored[0].entry)).ruling:
+            return f"Redo the {back.action} in #{back.entry}.", {target, back.entry}
         if len(restored) == 1:
             return f"Redo #{restored[0].entry}: {restored[0].text}", {target, restored[0].entry}
         return f"Redo what #{target} took back.", {target}

@@ -7,7 +7,7 @@ a line of its own.
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, Generic
 
@@ -130,7 +130,7 @@ def _changes(reader: Reader, id: str, followed: Followed, last: int) -> Iterator
             rules = reader.rules(world).in_language(campaign.language)
             now = (campaign.packs, campaign.language, followed.inputs(world, rules, who))
             if now != inputs:
-                inputs, value = now, followed.value(world, rules, who, now[-1])
+                inputs, value = now, followed.value(now[-1], partial(reader.sheet_in, world, id))
         else:
             inputs = value = None
         if value != was:

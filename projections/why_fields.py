@@ -25,7 +25,6 @@ from .sheet import (
     follow_ups_of,
     hp_of,
     pools_of,
-    sheet_of,
 )
 
 _NOT_FOLLOWED = ("id", "masked", "actions", "breakdowns", "groups")
@@ -100,13 +99,13 @@ class Followed:
             )
         return _nature(who), _holdings(who), company if company and any(company) else None
 
-    def value(self, world: World, rules: Ruleset, who: Character, inputs: object) -> Any:
+    def value(self, inputs: object, sheet: Callable[[], Sheet]) -> Any:
         """As in the sheet's JSON. An item or effect is its lines, or None while there is none."""
         if self.section in _AS_RECORDED or self.section in _QUICK:
             part = to_jsonable_python(inputs)
         else:
             field = "class_id" if self.section == "class" else self.section
-            part = to_jsonable_python(getattr(sheet_of(world, rules, who.id), field))
+            part = to_jsonable_python(getattr(sheet(), field))
         if self.thing is None:
             return _inside(part, self.path)
         found = [_inside(line, self.path) for line in part if self._is_meant(line)]

@@ -51,14 +51,6 @@ class SheetCorrected(CharacterEvent):
     def apply(self, who: Character) -> None:
         _overwrite(who, self.changes)
 
-    def without(self, unseen: frozenset[str]) -> "SheetCorrected":
-        if "effects" not in self.changes:
-            return self
-        effects = [
-            {**each, "by": None} if each.get("by") in unseen else each for each in self.changes["effects"]
-        ]
-        return SheetCorrected(character=self.character, changes={**self.changes, "effects": effects})
-
     def masked(self) -> "SheetCorrected":
         changes = {name: self.changes[name] for name in _CREATURES_PUBLIC_FIELDS if name in self.changes}
         if "hp" in self.changes:

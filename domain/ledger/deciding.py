@@ -32,9 +32,8 @@ def decide(occasion: Occasion, call: Call) -> Decision:
     if command.before and is_the_ledgers:
         raise Refused("invalid", f"`{name}` cannot be put before an entry.")
     if command.secret and is_the_ledgers:
-        raise Refused(
-            "invalid", f"`{name}` cannot be secret.", "What it says of a secret entry is hidden anyway."
-        )
+        hint = "What it does to a secret entry stays hidden, but its `note` is public."
+        raise Refused("invalid", f"`{name}` cannot be secret.", hint)
     if call.options:
         _require_options_apply(call, corrects=bool(command.before or kind or name in _CORRECTIONS))
     if not is_the_ledgers:

@@ -15,7 +15,15 @@ from .supply import keyed_choices, keyed_rolls
 
 Statuses = Mapping[str, tuple[Status, Status]]  # of those left in another one: as it was, and would be
 _WOULD = {"crit": "crit", "success": "succeed", "failure": "fail", "fumble": "fumble"}
-_NOUNS = {"defend": "defense", "take-damage": "damage", "heal": "healing", "use-power": "power"}
+_NOUNS = {
+    "defend": "defense", "take-damage": "damage", "heal": "healing", "use-power": "power",
+    "create-character": "creation", "add-character": "arrival", "add-creature": "arrival",
+    "retire": "retirement", "rename": "renaming", "buy": "purchase", "sell": "sale", "give": "gift",
+    "lose": "loss", "apply": "new effect", "equip": "equipping", "unequip": "unequipping",
+    "treat": "treatment", "get-better": "advancement", "use-decoction": "decoction",
+    "new-day": "new day", "advance": "passing of time", "turn-boundary": "next turn",
+    "start-combat": "start of the fight", "end-combat": "end of the fight", "configure": "change of settings",
+}  # fmt: skip
 _DOING = {"crit": "a crit", "success": "succeeding", "failure": "failing", "fumble": "fumbling"}
 
 
@@ -26,7 +34,7 @@ class Difference(NamedTuple):
 
 
 def subject_of(ruling: Ruling) -> str:
-    """`Vatan's defense`, `Vatan's broken roll`, `the new-day`."""
+    """`Vatan's defense`, `Vatan's broken roll`, `the new day`."""
     action = ruling.command["action"]
     what = _NOUNS.get(action, action)
     if ruling.tests:
@@ -35,7 +43,7 @@ def subject_of(ruling: Ruling) -> str:
         what = f"{ruling.command.get('ability', '')} test".lstrip()
     elif ruling.rolls and ruling.rolls[0].name == action:
         what = action if action == "roll" else f"{action} roll"
-    who = ruling.cast.get(ruling.command.get("character", ""))
+    who = ruling.cast.get(ruling.command.get("character") or ruling.command.get("id") or "")
     return f"{who}'s {what}" if who else f"the {what}"
 
 
@@ -111,4 +119,5 @@ def _other_dice_or_answers(old: Ruling, new: Ruling, correction: int) -> list[st
 
 def named(roll: Roll | AskedRoll) -> str:
     name = f"the {roll.name}" if roll.name.endswith("roll") else f"the {roll.name} roll"
+    name = "the dice" if roll.name == "roll" else name
     return name if roll.hidden else f"{name} ({roll.expression})"

@@ -10,7 +10,7 @@ from ..events.effects import EffectApplied
 from ..events.gear import ItemEquipped, ItemLost, ItemUsed, SilverLost
 from ..events.lives import CharacterCreated, CompanionLinked
 from ..events.points import PoolRenewed
-from ..events.table import RosterJoined
+from ..events.table import RosterJoined, RosterLeft
 from ..events.time import DayDawned, TimePassed
 from ..events.wounds import Healed
 from ..rules import settle_kept
@@ -44,6 +44,7 @@ class _Keeper:
         self.taken = {id for id in created if scene.peek(id).exists}  # those ids are someone else's now
         self.newcomers = created - self.taken
         passing = sum(event.seconds for event in first.events if type(event) is TimePassed)
+        self.retires = first.command["action"] == "retire"  # else only the dead leave the roster
         to_dawn = first.command["action"] == "new-day"
         self.end = scene.campaign.next_dawn if to_dawn else scene.campaign.seconds + passing
 
@@ -76,6 +77,8 @@ class _Keeper:
             return False
         if type(event) is RosterJoined:
             return self._exists(event.member)
+        if type(event) is RosterLeft and not self.retires and scene.peek(event.member).status != "dead":
+            return False
         if type(event) is CompanionLinked:
             return self._exists(event.character) and self._exists(event.companion)
         return event.fits(scene.campaign if id is None else scene.peek(id))  # pyright: ignore[reportArgumentType]

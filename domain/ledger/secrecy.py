@@ -63,7 +63,7 @@ def _public_ruling(ruling: Form) -> Form:
     events = _public_events(ruling.get("events", ()), ruling)
     hp = {id: change for id, change in ruling.get("hp", {}).items() if id not in creatures}
     if SECRET in ruling:
-        touched = {subject(event) for event in events}
+        touched = {id for event in events for id in _named_in(event)}
         cast = {id: name for id, name in ruling.get("cast", {}).items() if id in touched}
         pending = Pending() if "pending" in ruling else None
         return _filled(
@@ -93,6 +93,11 @@ def _public_ruling(ruling: Form) -> Form:
         public["pending"] = _public_pending(ruling["pending"], ruling.get("unseen", ()))
     _hide_unseen(public, ruling.get("unseen", ()))
     return _filled(public)
+
+
+def _named_in(event: Event) -> tuple[str | None, ...]:
+    fields = vars(event)
+    return subject(event), fields.get("member"), *fields.get("order", ())
 
 
 def _public_pending(pending: Pending, unseen: Collection[str]) -> Pending:

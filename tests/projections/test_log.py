@@ -71,3 +71,9 @@ def test_the_feed_tells_of_a_character_who_is_no_more(game):
     feed = game.follow()
     add(game, "Grit"), game.undo()
     assert [update.removed for update in islice(feed, 2)] == [(), ("grit",)]
+
+
+def test_a_misspelt_event_is_refused_and_not_an_empty_page(game):
+    with pytest.raises(Refused) as refusal:
+        game.log(event="DamageTakn")
+    assert (refusal.value.code, "DamageTaken" in refusal.value.hint) == ("not-found", True)

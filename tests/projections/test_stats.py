@@ -151,5 +151,5 @@ def test_the_answer_stays_small_whatever_was_rolled(game, monkeypatch):
 def test_progress_is_reported(game):
     game.do_all([{"action": "note"}] * 149)
     reports = []
-    stats.statistics(game.reader(), progress=lambda *report: reports.append(report))
+    game.stats(progress=lambda *report: reports.append(report))
     assert reports == [(100, 150), (150, 150)]

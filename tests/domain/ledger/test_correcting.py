@@ -56,6 +56,11 @@ def test_a_spend_takes_answers_for_what_its_new_roll_leads_to(game):
     assert (hp(game, "urm"), omens(game)) == (3, 0)
 
 
+def test_redoing_a_spend_says_so(game):
+    do(game, "roll", "vatan", expression="d6"), do(game, "spend", "vatan", use="reroll"), game.undo()
+    assert game.redo().text == "Redo the spend in #5. Ruled again: #4."
+
+
 def test_a_spends_answers_do_not_buy_back_a_point(game):
     do(game, "defend", "vatan", damage="d8", dice=[2, 8, 1], answers={"ward": "reduce"})
     do(game, "spend", "vatan", use="reroll", roll="damage", dice=[4], answers={"ward": "take"})

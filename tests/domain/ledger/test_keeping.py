@@ -50,6 +50,14 @@ def test_nobody_returns_who_never_joined(game):
     assert game.party().characters == ()
 
 
+def test_a_creature_that_lives_after_all_is_not_cleared_away(game):
+    add(game), do(game, "add-creature", name="Rat", hp=3)
+    blow, dawn = hurt(game, 4, "rat"), do(game, "new-day")
+    add(game, "Urm", before=dawn.entry, later="keep")
+    game.undo(blow.entry, later="keep")
+    assert [each.id for each in game.party().characters] == ["vatan", "rat", "urm"]
+
+
 def test_a_kept_creation_gives_nothing_to_whoever_has_its_id_now(game):
     second = add(game, "Urm", id="x", items=["sword"], silver=5)
     add(game, "Vatan", id="x", before=second.entry, later="keep")

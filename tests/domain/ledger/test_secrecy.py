@@ -132,6 +132,25 @@ def test_why_an_entry_was_undone_does_not_name_an_unseen_creature(game):
     assert [secret for secret in HIDDEN if secret in all_that_a_player_reads(game)] == []
 
 
+def test_why_does_not_name_the_unseen_creature_behind_an_effect(game, player):
+    add(game), do(game, "add-creature", name="Lurker", hp=9, secret=True)
+    do(
+        game,
+        "apply",
+        "vatan",
+        effect={"name": "Chill", "duration": "3 rounds"},
+        applier="lurker",
+        secret=True,
+    )
+    assert [each.why("vatan", "chill")[0].value[0]["by"] for each in (game, player)] == ["lurker", None]
+
+
+def test_a_secret_fight_names_those_whom_players_see_in_it(game, player):
+    add(game), do(game, "add-creature", name="Lurker", hp=9, secret=True)
+    do(game, "start-combat", order=["vatan", "lurker"], secret=True)
+    assert player.log()[-1].names == {"vatan": "Vatan"}
+
+
 def test_a_players_verify_counts_no_hidden_roll(game, player):
     for secret in (True, True, False):
         (

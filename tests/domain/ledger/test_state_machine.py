@@ -204,6 +204,13 @@ class Table(RuleBasedStateMachine):
         assert self.state(live=True) == self.state() == self.state(snapshots=False)
 
     @invariant()
+    def undo_leaps_only_over_what_is_out_of_force(self):
+        history = self.game.reader().history
+        live = {line.entry for line in self.game.entries() if not (line.undone or line.continued_in)}
+        leapt = live - {entry.entry for entry in history.unwound()}
+        assert [number for number in leapt if history.entry(number).ordinary] == []
+
+    @invariant()
     def stored_rows_never_change(self):
         journal = self.game.reader().journal
         places = [(ENTRIES, journal.id), *((EVENTS, journal.stream(id)) for id in (None, *self.ids))]
