@@ -1,7 +1,10 @@
 """`scvm party`: the clock, and a line for everyone in play, in turn order during a fight."""
 
+import shutil
+
 import click
 
+from ...domain.names import folded
 from ...projections.party import Party, Summary
 from .context import Context, examples, pass_context
 from .vitals import STATUS_STYLES, afflictions, armor, gauges, hit_points
@@ -30,7 +33,9 @@ def show_party(cli: Context, party: Party) -> None:
     places = {id: place for place, id in enumerate(party.order)}
     everyone = sorted(party.characters, key=lambda who: places.get(who.id, len(places)))
     rows = [_cells(who) for who in everyone]
-    widths = [max(len(text) for text, _ in column) for column in zip(*rows, strict=True)]
+    if sum(width + 2 for width in _widths(rows) if width) > shutil.get_terminal_size().columns:
+        rows = [_cells(who, brief=True) for who in everyone]
+    widths = _widths(rows)
     for who, row in zip(everyone, rows, strict=True):
         while not row[-1][0]:
             row.pop()
@@ -51,12 +56,17 @@ def show_party(cli: Context, party: Party) -> None:
         )
 
 
-def _cells(who: Summary) -> list[tuple[str, str]]:
+def _widths(rows: list[list[tuple[str, str]]]) -> list[int]:
+    return [max(len(text) for text, _ in column) for column in zip(*rows, strict=True)]
+
+
+def _cells(who: Summary, *, brief: bool = False) -> list[tuple[str, str]]:
+    """A brief row leaves out an id that only repeats the name."""
     troubles = [who.status] * (who.status != "alive") + [f"next: {action}" for action in who.follow_ups]
     troubles += [*afflictions(who.conditions), *who.effects]
     return [
         (who.name, "bold"),
-        (who.id, "dim"),
+        ("" if brief and who.id == folded(who.name) else who.id, "dim"),
         hit_points(who.hp) if who.hp else ("", ""),
         ("  ".join(gauges(who)), ""),
         ("  ".join(armor(who.armor)), ""),

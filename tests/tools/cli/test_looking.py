@@ -62,6 +62,13 @@ def test_the_party_is_in_turn_order(table):
     assert rows[1].endswith("broken, next: broken")
 
 
+def test_a_narrow_party_keeps_only_the_ids_that_tell_something(table, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    do(table, "rename", "urm", name="Grit")
+    rows = squeezed(scvm("party").out)[1:]
+    assert [row.split(" HP")[0] for row in rows] == ["Vatan", "Grit urm", "Goblin"]
+
+
 def test_the_log_keeps_what_was_undone_or_ruled_again_readable(table):
     first = do(table, "test", "urm", ability="strength", dice=[12])
     do(table, "amend", entry=5, set={"dr": 14}, by="GM", note="it was dark")
