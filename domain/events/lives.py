@@ -170,6 +170,8 @@ class SheetEdited(CharacterEvent):
         match path.split("."):
             case ["hp", "current"]:
                 who.set_hp(value)
+            case ["alive"]:  # all that players are told of a creature's HP
+                who.set_hp(int(value))
             case ["hp", "max"]:
                 who.max_hp = value
                 who.set_hp(who.hp)
@@ -198,6 +200,4 @@ class SheetEdited(CharacterEvent):
     def masked(self) -> "SheetEdited | None":
         if "hp.current" not in self.changes:
             return None
-        return SheetEdited(
-            character=self.character, changes={"hp.current": int(self.changes["hp.current"] > 0)}
-        )
+        return SheetEdited(character=self.character, changes={"alive": self.changes["hp.current"] > 0})

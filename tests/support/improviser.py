@@ -83,6 +83,7 @@ class Improviser:
             "pools": {pool: rng.randint(0, 3) for pool in rules.pools},
             "powers": rng.randint(0, 4),
             "silver": 100,
+            "conditions": {"infected": self.chance(0.15)},
             "items": items[: rng.randint(6, 9)],
         }
 
@@ -130,6 +131,8 @@ class Improviser:
         def carried(kind=None):
             return pick(copy.id for copy in who.inventory if kind is None or copy.item.startswith(kind))
 
+        acting = [id for id, creature in rules.creatures.items() if creature.actions]
+
         def fed():
             return rng.choice(
                 [{}, {"fed": True}, {"fed": False}, {"fed": "rations"}, {"fed": {who.id: False}}]
@@ -139,7 +142,10 @@ class Improviser:
             "add-character": self.sheet,
             "import-characters": lambda: {"sheets": [self.sheet()]},
             "create-character": lambda: {"name": rng.choice(NAMES), "guided": self.chance(0.3)},
-            "add-creature": lambda: {"creature": pick(rules.creatures), "count": rng.randint(1, 2)},
+            "add-creature": lambda: {
+                "creature": pick([*rules.creatures, *acting * 3]),
+                "count": rng.randint(1, 2),
+            },
             "rename": lambda: {"name": rng.choice(NAMES)},
             "return": lambda: {"character": pick(self.world.campaign.retired)},
             "test": lambda: {"ability": rng.choice(ABILITIES), "dr": rng.choice((8, 12, 16))},

@@ -167,3 +167,9 @@ def test_a_players_verify_counts_no_hidden_roll(game, player):
 def test_the_stored_campaign_is_the_gms(player, method):
     with pytest.raises(Refused, match="Only the GM"):
         getattr(player, method)()
+
+
+def test_an_edit_of_a_creatures_hp_tells_only_whether_it_lives(game, player):
+    do(game, "add-creature", name="Troll", hp=50)
+    do(game, "edit", "troll", set={"hp.current": 31})
+    assert player.log()[-1].text == "Troll is edited by the GM: alive = true."
