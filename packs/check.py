@@ -62,7 +62,7 @@ def placed(found: Iterable[Mapping[str, Any]], drafts: Sequence[Draft]) -> list[
         if draft := by_id.get(pack):
             path = draft.written_path(path)
             if not draft.explains(path, message):
-                problems.append(draft.problem(path, message, hint or _where_to_define(message)))
+                problems.append(draft.problem(path, message, hint or _where_to_define(message, draft)))
         elif removal := removals.get(message.rstrip(".").rpartition(" ")[2]):
             message = f"This is removed, but {pack} uses it at {'.'.join(map(str, path))}."
             problems.append(removal[0].problem(removal[1], message, "Change or remove that too."))
@@ -71,12 +71,16 @@ def placed(found: Iterable[Mapping[str, Any]], drafts: Sequence[Draft]) -> list[
     return problems
 
 
-def _where_to_define(message: str) -> str | None:
+def _where_to_define(message: str, draft: Draft) -> str | None:
     if message.startswith("There is no earlier roll"):
         return "Name a roll with `as` in a step before this one."
     if message.startswith("There is no roll tag"):
         return "Use an ability, attack, defense, combat, power, an action's id, or a step's own `tags`."
-    return "Define it, or list its pack in `depends`." if message.startswith("There is no") else None
+    if not message.startswith("There is no"):
+        return None
+    if draft.torn_from:
+        return f"Only this file was read. To read those beside it too, name the folder {draft.torn_from}."
+    return "Define it, or list its pack in `depends`."
 
 
 class _Checking:

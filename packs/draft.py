@@ -28,6 +28,7 @@ _UNNAMED = "unnamed"
 class Draft:
     def __init__(self, source: Source) -> None:
         self.root = source.root or Node(None)
+        self.torn_from = source.torn_from
         id = self.root.child("id")
         self.id = id.written[:128] if id and id.written else None
         self.problems = [replace(each, pack=self.id) for each in source.problems[:MOST_PROBLEMS]]

@@ -29,6 +29,7 @@ class Source:
     root: Node | None = None  # None if any of it could not be read
     problems: list[Problem] = field(default_factory=list[Problem])
     unread: list[Path] = field(default_factory=list[Path])  # a folder's other folders
+    torn_from: Path | None = None  # the folder of a pack.yaml that was named without its neighbours
 
 
 def shipped_id(spec: Spec) -> str | None:
@@ -99,7 +100,8 @@ def _at(path: Path) -> Source:
     if whole and not root:
         return Source(None, [Problem("This pack is empty.", "Start with `id:` and `name:`.", str(path))])
     main = next((file for file in files if file.stem.lower() == "pack"), files[0])
-    return Source(Node(root, str(main), 1) if whole else None, problems, unread)
+    torn_from = path.parent if main == path and path.stem.lower() == "pack" else None
+    return Source(Node(root, str(main), 1) if whole else None, problems, unread, torn_from)
 
 
 def _content(file: Path, room: int) -> bytes:

@@ -176,3 +176,11 @@ def test_what_is_probably_not_meant_is_a_warning(tmp_path, body, words):
     (warning,) = report.warnings
     assert (report.mistakes, warning.line) == ([], 4)
     assert words in str(warning)
+
+
+def test_a_folders_main_file_named_alone_points_to_the_folder(tmp_path):
+    (tmp_path / "pack.yaml").write_text("id: mine\nname: Mine\neveryone: {all: {actions: [zzyzx]}}")
+    (tmp_path / "more.yaml").write_text("actions: {zzyzx: {steps: [{heal: 1}]}}")
+    assert check_packs([tmp_path]).mistakes == []
+    (mistake,) = check_packs([tmp_path / "pack.yaml"]).mistakes
+    assert mistake.hint.endswith(f"name the folder {tmp_path}.")
