@@ -49,9 +49,14 @@ def _new_file(named: str | None) -> str:
     if named and ("://" in named or named == ":memory:"):
         raise Refused("invalid", "The demo plays into a new file.", "Name one, or leave --ledger out.")
     for name in [named] if named else (f"demo{f'-{number}' * (number > 1)}.scvm" for number in count(1)):
-        with suppress(FileExistsError):
+        try:
             Path(name).touch(exist_ok=False)
-            return name
+        except FileExistsError:
+            continue
+        except OSError as error:
+            hint = "Name a file in a folder that you may write to, with --ledger."
+            raise Refused("storage", f"{name} cannot be made: {error.strerror}.", hint) from error
+        return name
     raise Refused("conflict", f"{named} is already there, and the demo never overwrites.", "Name a new file.")
 
 

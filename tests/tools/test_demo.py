@@ -41,3 +41,7 @@ def test_it_never_touches_a_file_that_is_there(folder, monkeypatch):
     assert "never overwrites" in scvm("demo --ledger demo.scvm", status=1).err
     assert (folder / "demo.scvm").read_text() == "mine"
     assert sorted(path.name for path in folder.iterdir()) == ["demo-2.scvm", "demo-3.scvm", "demo.scvm"]
+
+
+def test_a_folder_that_is_not_there_is_refused():
+    assert "Refused: none/demo.scvm cannot be made" in scvm("demo --ledger none/demo.scvm", status=1).err
