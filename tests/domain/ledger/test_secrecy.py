@@ -1,12 +1,12 @@
 """What is in an entry's public part, and so what a player can be shown."""
 
 import json
-import re
 
 import pytest
 
 from scvmledger import Refused
 from scvmledger.domain.dice.sealed import draw_nonce, sealed_faces
+from support.leaks import leaked
 from support.steps import add, do, hurt, refused
 
 HIDDEN = ("Lurker", "lurker", "7717", "d97", "d89", "behind the altar")
@@ -22,8 +22,7 @@ def all_that_a_player_reads(game):
     links = game.reader().journal.links(1, game.head)
     read = [player.query({"query": "log"}), player.query({"query": "party"})]
     read += [update.model_dump(mode="json") for update in player.updates(0)]
-    text = json.dumps(read) + "".join(link.public.decode() for link in links)
-    return re.sub(r'"[0-9a-f]{16,}"', "", text)  # a hash may hold any digits
+    return json.dumps(read) + "".join(link.public.decode() for link in links)
 
 
 def test_nothing_hidden_reaches_a_player_through_play_or_corrections(game):
@@ -46,7 +45,7 @@ def test_nothing_hidden_reaches_a_player_through_play_or_corrections(game):
     game.redo()
     do(game, "end-combat"), do(game, "new-day")
     seen = all_that_a_player_reads(game)
-    assert [secret for secret in HIDDEN if secret in seen] == []
+    assert leaked(HIDDEN, seen) == []
     assert ("Troll" in seen, game.verify().valid) == (True, True)
 
 
@@ -120,7 +119,7 @@ def test_amending_a_disclosed_attack_does_not_disclose_its_new_target(game):
     swing = do(game, "attack", "vatan", target="rat", dice=[19, 2])
     do(game, "disclose", entry=swing.entry)
     do(game, "amend", entry=swing.entry, set={"target": "troll"}, later="replay")
-    assert [secret for secret in HIDDEN if secret in all_that_a_player_reads(game)] == []
+    assert leaked(HIDDEN, all_that_a_player_reads(game)) == []
 
 
 def test_why_an_entry_was_undone_does_not_name_an_unseen_creature(game):
@@ -129,7 +128,7 @@ def test_why_an_entry_was_undone_does_not_name_an_unseen_creature(game):
     bleeding = do(game, "edit", "lurker", set={"conditions.hemorrhage": 1}, secret=True)
     do(game, "advance", hours=2)
     assert "Lurker alive" in game.undo(bleeding.entry, later="undo").revised[-1].would
-    assert [secret for secret in HIDDEN if secret in all_that_a_player_reads(game)] == []
+    assert leaked(HIDDEN, all_that_a_player_reads(game)) == []
 
 
 def test_why_does_not_name_the_unseen_creature_behind_an_effect(game, player):

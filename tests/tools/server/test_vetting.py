@@ -72,7 +72,8 @@ INVALID = [
 ALLOWED = [
     {**STRENGTH, "action": "TEST", "character": "VATAN", "dr": 14, "omen": True, "by": "Ada", "nonce": "x"},
     {**STRENGTH, "secret": False, "later": "refuse", "dice": None, "dr": None, "note": "n", "refs": ["m1"]},
-    {"action": "attack", "character": "vatan", "modifiers": [{"to": "dr", "value": 2}]},
+    # Unarmed, as a fumble would break the sword that the next attack needs.
+    {"action": "attack", "character": "vatan", "weapon": "unarmed", "modifiers": [{"to": "dr", "value": 2}]},
     {"action": "attack", "character": "vatan", "target": "goblin", "dr": 14},
     {"action": "defend", "character": "vatan", "attacker": "goblin"},
     {"action": "treat", "character": "vatan", "target": "urm", "item": "medicine-chest"},
