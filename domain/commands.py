@@ -74,6 +74,11 @@ class Action:
     check: Callable[["Scene", Any], None] | None = None  # refuses a character who cannot do it now
 
     @cached_property
+    def creates(self) -> bool:
+        """Whether it makes new sheets."""
+        return not {"id", "ids"}.isdisjoint(self.command.model_fields)
+
+    @cached_property
     def character_fields(self) -> tuple[str, ...]:
         return tuple(
             name

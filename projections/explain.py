@@ -10,12 +10,12 @@ from ..domain.ledger.history import History
 from ..domain.model import Model
 from ..domain.ruling import Result, Ruling
 from ..domain.world import World, subject
+from .arithmetic import Sum, sums_of
 from .changes import Change, changes_between
-from .explain_dice import CheckedRoll, checked_rolls
-from .explain_sums import Sum, sums_of
 from .log import LogLine, Mark, line_of
 from .narration import StandingChange, change_made, narrate_ruling
 from .odds import odds_of_ruling
+from .proofs import CheckedRoll, checked_rolls
 from .reader import Reader
 from .sheet import Sheet
 

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from ..domain.campaign import SECONDS_A_DAY
 from ..domain.errors import Refused
-from ..domain.events import AnyEvent
-from ..domain.ledger.entry import Entry
+from ..domain.events import event_types
+from ..domain.ledger.entry import PERMANENT, Entry
 from ..domain.ledger.history import History
+from ..domain.ledger.secrecy import SECRET
 from ..domain.model import Model, Name
 from ..domain.names import did_you_mean, folded
+from ..domain.rules import all_actions
 from ..domain.ruling import Ruling
 from ..domain.world import subject
 from .narration import narrate_ruling
@@ -108,7 +110,12 @@ def log(reader: Reader, query: LogQuery) -> list[LogLine]:
             for line in found
             if words in folded(f"{line.text} {line.first_text or ''} {line.note or ''}")
         )
-    return sorted(islice(found, query.limit), key=lambda line: line.entry)
+    page = sorted(islice(found, query.limit), key=lambda line: line.entry)
+    if query.action and not page:  # only then, as a pack that was dropped may have had this action
+        known = {*PERMANENT, SECRET, *(action.name for action in all_actions(reader.rules(reader.world())))}
+        if folded(query.action) not in known and (hint := did_you_mean(query.action, sorted(known))):
+            raise Refused("not-found", f"There is no action called {query.action!r}.", hint)
+    return page
 
 
 def _tests(reader: Reader, query: LogQuery) -> list[Callable[[Entry], bool]]:
@@ -166,7 +173,7 @@ def _character(reader: Reader, name: str) -> str:
 
 
 def _event_type(name: str) -> str:
-    types = [event.model_fields["type"].default for event in get_args(get_args(AnyEvent)[0])]
+    types = event_types()
     for each in types:
         if each.lower() == folded(name).replace("-", ""):
             return each

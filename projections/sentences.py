@@ -314,6 +314,7 @@ class _Telling:
             own = [event for event in self.events if subject(event) == made.character]
             features = [vars(event)["name"] for event in own if vars(event)["type"] == "FeatureGained"]
             items = [stack(e.item.name, e.item.quantity) for e in own if isinstance(e, ItemGained)]
+            features = [name for name in features if name not in items]
             details = "".join(
                 f", {verb} {listed(things)}"
                 for verb, things in (("with", features), ("carrying", items))

@@ -20,9 +20,9 @@ from ..domain.model import Model
 from ..domain.names import folded
 from ..domain.rules.tests import passed
 from ..domain.ruling import Result, Ruling
+from .fairness import SIGNIFICANCE
+from .histograms import DiceTally, Histogram
 from .reader import Reader
-from .stats_dice import DiceTally, Histogram
-from .stats_fit import SIGNIFICANCE
 from .stats_query import StatsQuery
 
 __all__ = ["Statistics", "StatsQuery", "statistics"]

@@ -24,7 +24,7 @@ from ..domain.world import World, copy_of
 from .changes import Change, changes_between
 from .outcome import Outcome, outcome_fields
 from .reader import Reader
-from .why_fields import Followed, find_field
+from .sheet_fields import Followed, find_field
 
 _SEEN_OF_A_CREATURE = ("name", "status")
 _MOST_COMPANIONS_FOLLOWED = 16

@@ -1,6 +1,7 @@
 """Every event there is. A stored event is found here by its `type`, never by a class path."""
 
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
@@ -83,3 +84,9 @@ AnyEvent = Annotated[
     | corrections.CampaignCorrected,
     Field(discriminator="type"),
 ]
+
+
+@cache
+def event_types() -> dict[str, Any]:
+    """Each event's class, by the name under which it is stored."""
+    return {kind.model_fields["type"].default: kind for kind in get_args(get_args(AnyEvent)[0])}

@@ -25,7 +25,7 @@ _CORRECTIONS = {
 
 def decide(occasion: Occasion, call: Call) -> Decision:
     name, command = call.action.name, call.command
-    kind = None
+    kind, occasion.creating = None, call.action.creates
     if name == "spend":
         kind = retroactive(occasion.journal.shelf.ruleset(occasion.moment.world.campaign.packs), command.use)
     is_the_ledgers = call.action.rule is None or kind is not None

@@ -36,6 +36,7 @@ class Occasion:
     moment: Moment
     caller: Caller
     draw: Callable[[int, WantedRoll], tuple[int, ...]]  # given the number of the action being ruled
+    creating: bool = field(default=False, init=False)  # its dice are for someone who is not here yet
     drew: bool = field(default=False, init=False)
     _history: History | None = field(default=None, init=False)
 
@@ -60,10 +61,15 @@ class Occasion:
 
         return draw
 
+    @property
+    def addressees(self) -> World | None:
+        """Where the names in the keys of `dice` and `answers` are looked up."""
+        return None if self.creating else self.moment.world
+
     def typed(self, dice: TypedDice | None) -> TypedFaces | None:
         if not dice:
             return None
-        return TypedFaces.sent(dice, self.moment.world, self.unseen(), players=self.caller.player)
+        return TypedFaces.sent(dice, self.addressees, self.unseen(), players=self.caller.player)
 
     def unseen(self) -> Container[str]:
         return Unseen(self.journal, self.moment.world, self.moment.head) if self.caller.player else ()

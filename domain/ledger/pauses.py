@@ -80,9 +80,7 @@ def play(occasion: Occasion, call: Call) -> Decision:
 def answers_sent(occasion: Occasion, answers: dict[str, Answer] | None) -> dict[str, Answer]:
     if not answers:
         return {}
-    return {
-        addressed(key, occasion.moment.world, occasion.unseen()): answer for key, answer in answers.items()
-    }
+    return {addressed(key, occasion.addressees, occasion.unseen()): answer for key, answer in answers.items()}
 
 
 def resume(occasion: Occasion, call: Call) -> Decision:
@@ -91,7 +89,8 @@ def resume(occasion: Occasion, call: Call) -> Decision:
     world, referee = moment.world, occasion.referee()
     paused = paused_action(occasion, command.entry, command.character)
     so_far = occasion.history.ruling(paused.entry)
-    pending = so_far.pending or Pending()
+    action = parse_call(referee.ruleset(world.campaign.packs), so_far.command)
+    pending, occasion.creating = so_far.pending or Pending(), action.action.creates
     answers = answers_sent(occasion, command.answers)
     choices = (*so_far.choices, _answered(pending, answers)) if pending.question else so_far.choices
     ask = so_far.ask if command.ask is None else command.ask
@@ -107,7 +106,6 @@ def resume(occasion: Occasion, call: Call) -> Decision:
         spare_entry=number,
         draws_left=int(bool(pending.rolls) and not command.dice) if "dice" in ask else -1,
     )
-    action = parse_call(referee.ruleset(world.campaign.packs), so_far.command)
     resolve_characters(action, world, exact=True)
     others = tuple(each for each in moment.open if each != paused.entry)
     admit = gate(occasion.history, others, action.action, resuming=True)

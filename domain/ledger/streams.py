@@ -6,14 +6,14 @@ it points to its entry, and the state at any entry is one range of one stream.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 from zlib import crc32
 
 from pydantic_core import from_json
 
 from ..campaign import Campaign
 from ..character import Character
-from ..events import AnyEvent
+from ..events import event_types
 from ..events.base import Event
 from ..events.corrections import State, state_codec
 from . import format
@@ -42,21 +42,16 @@ def event_row(stream: str, entry: int, order: int, event: Any) -> Row:
 
 
 @cache
-def _event_types() -> dict[str, Any]:
-    return {kind.model_fields["type"].default: kind for kind in get_args(get_args(AnyEvent)[0])}
-
-
-@cache
 def _decoder(name_and_format: str, current: int) -> Callable[[bytes], Event]:
     """Only the types that are met have their schemas built."""
     name, _, version = name_and_format.partition("/")
     if int(version) == current:
-        _event_types()[name].model_rebuild()
-        return _event_types()[name].__pydantic_validator__.validate_json
+        event_types()[name].model_rebuild()
+        return event_types()[name].__pydantic_validator__.validate_json
 
     def upcasting(state: bytes) -> Event:
         form = format.upcast_event(from_json(state), int(version))
-        return _event_types()[form["type"]].model_validate(form)
+        return event_types()[form["type"]].model_validate(form)
 
     return upcasting
 

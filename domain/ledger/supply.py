@@ -48,14 +48,14 @@ def keyed_choices(
     return keyed
 
 
-def addressed(key: str, world: World, unseen: Container[str] = ()) -> str:
-    """`Vatan.Damage` as `vatan.damage`, with the character's id."""
+def addressed(key: str, world: World | None, unseen: Container[str] = ()) -> str:
+    """`Vatan.Damage` as `vatan.damage`, with the character's id. Without a world, it is taken to be one."""
     who, _, name = key.rpartition(".")
     if not who:
         return folded(name)
     try:
-        return f"{world.find(who, unseen)}.{folded(name)}"
-    except Refused:  # someone who is being created, or a slip that is reported as unused
+        return f"{world.find(who, unseen) if world else folded(who)}.{folded(name)}"
+    except Refused:  # a slip, which is reported as unused
         return f"{folded(who)}.{folded(name)}"
 
 
@@ -89,7 +89,7 @@ class TypedFaces:
     def sent(
         cls,
         dice: Sequence[int] | Mapping[str, Sequence[int] | int] | None,
-        world: World,
+        world: World | None,
         unseen: Container[str] = (),
         *,
         players: bool = False,

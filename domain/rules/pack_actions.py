@@ -128,7 +128,8 @@ def _declared(id: str, summary: str, group: str, tests: bool, parameters: tuple[
         fields[name] = type | None, names(kind, description, default=None)
     title = "".join(word.capitalize() for word in id.split("-"))
     command = create_model(title, __base__=Testing if tests else OnCharacter, __doc__=summary, **fields)
-    return Action(id, command, _play, summary, group, ({"character": "vatan"},), check=_check)
+    example = {"character": "vatan", **({"target": "urm"} if "target" in parameters else {})}
+    return Action(id, command, _play, summary, group, (example,), check=_check)
 
 
 def pack_action(rules: Ruleset, id: str) -> Action | None:

@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 from scvmledger import Ledger, Refused
-from scvmledger.projections.explain_sums import total_of
-from scvmledger.projections.why_fields import field_names
+from scvmledger.projections.arithmetic import total_of
+from scvmledger.projections.sheet_fields import field_names
 from support.improviser import Improviser
 from support.steps import add, do, hurt
 

@@ -77,3 +77,10 @@ def test_a_misspelt_event_is_refused_and_not_an_empty_page(game):
     with pytest.raises(Refused) as refusal:
         game.log(event="DamageTakn")
     assert (refusal.value.code, "DamageTaken" in refusal.value.hint) == ("not-found", True)
+
+
+def test_a_mistyped_action_is_not_taken_for_one_that_never_happened(game):
+    assert game.log(action="attack") == []
+    with pytest.raises(Refused) as refusal:
+        game.log(action="atack")
+    assert refusal.value.hint == "Did you mean attack?"

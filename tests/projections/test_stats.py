@@ -2,7 +2,7 @@
 
 import pytest
 
-from scvmledger.projections import stats, stats_fit
+from scvmledger.projections import fairness, stats
 from support.steps import add, do, hurt
 
 
@@ -38,18 +38,18 @@ def typed(game, sides, counts, character=None, **more):
     ],
 )
 def test_p_values_match_the_tables(statistic, freedom, p):
-    assert stats_fit.p_value(statistic, freedom) == pytest.approx(p, rel=1e-3)
+    assert fairness.p_value(statistic, freedom) == pytest.approx(p, rel=1e-3)
 
 
 def test_holms_correction():
-    assert stats_fit.corrected([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert fairness.corrected([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 
 
 @pytest.mark.parametrize("sides", [2, 20, 21, 30, 100, 997])
 def test_every_face_is_in_its_bin(sides):
-    bins = stats_fit.bins_of(sides)
+    bins = fairness.bins_of(sides)
     assert [face for faces in bins for face in faces] == list(range(1, sides + 1))
-    assert all(face in bins[stats_fit.bin_of(face, sides)] for face in range(1, sides + 1))
+    assert all(face in bins[fairness.bin_of(face, sides)] for face in range(1, sides + 1))
 
 
 def test_a_verdict_needs_enough_faces(game):

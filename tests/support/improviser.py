@@ -89,11 +89,17 @@ class Improviser:
 
     def command(self):
         rng = self.rng
-        actor = self.someone("character", "companion") if self.chance(0.9) else self.someone()
+        actor = self.someone("character", "companion") if self.chance(0.85) else self.someone("creature")
         who = self.world.character(actor)
         offered = [offer.action for offer in self.game.sheet(actor).actions] if who.exists else []
         if sum(each.kind == "character" and each.status == "alive" for each in self.everyone) < 2:
             name = "add-character"
+        elif not any(each.kind == "creature" for each in self.everyone) and self.chance(0.15):
+            name = "add-creature"
+        elif who.kind == "creature" and self.chance(0.6):
+            name = self.pick(
+                [each for each in offered if each == "morale" or each in self.rules.actions], "heal"
+            )
         elif who.follow_ups and self.chance(0.6):
             name = who.follow_ups[0].action if self.chance(0.85) else "dismiss"
         elif self.world.campaign.combat and self.chance(0.3):

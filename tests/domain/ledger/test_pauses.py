@@ -128,3 +128,9 @@ def test_a_refusal_in_a_batch_takes_back_nothing(stored_game):
     results = stored_game.do_all([blow, {"action": "bite"}, blow, {**blow, "key": "l"}, {"action": "undo"}])
     assert [getattr(each, "entry", "refused") for each in results] == [3, "refused", 3, 4, 5]
     assert (hp(stored_game), stored_game.verify().valid) == (8, True)
+
+
+def test_a_newcomers_dice_are_not_given_to_a_namesake(game):
+    add(game, "Moss", id="old-moss")
+    made = do(game, "create-character", name="Moss", dice={"moss.strength": [6, 6, 6], "class": [6]})
+    assert (made.character, made.unused_dice, game.sheet("moss").abilities["strength"]) == ("moss", {}, 3)

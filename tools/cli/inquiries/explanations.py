@@ -10,8 +10,8 @@ from ....domain.ledger.entry import PERMANENT
 from ....domain.names import listed
 from ....domain.ruling import Result
 from ....projections.explain import Explanation
-from ....projections.explain_dice import CheckedRoll
 from ....projections.log import Mark
+from ....projections.proofs import CheckedRoll
 from ....projections.sheet import Sheet
 from .. import vitals
 from ..changes import show_changes

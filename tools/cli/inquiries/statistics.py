@@ -6,8 +6,8 @@ from rich.padding import Padding
 from rich.table import Table
 
 from ....domain.names import listed
+from ....projections.histograms import Histogram
 from ....projections.stats import Roller, Statistics, Streak
-from ....projections.stats_dice import Histogram
 from ..context import Context
 from .charts import Cell, columns, skyline
 

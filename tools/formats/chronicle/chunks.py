@@ -9,10 +9,10 @@ from ....domain.events.corrections import SheetCorrected
 from ....domain.events.lives import CharacterCreated
 from ....domain.events.wounds import Died
 from ....domain.ledger.entry import Entry
+from ....projections.arithmetic import sums_of
 from ....projections.chapters import Chapter, placed
-from ....projections.explain_dice import checked_rolls
-from ....projections.explain_sums import sums_of
 from ....projections.log import LogLine
+from ....projections.proofs import checked_rolls
 from ....projections.reader import Reader
 from ..walk import told_lines
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..domain.dice.roll import Roll
 from ..domain.model import Model
-from . import stats_fit as fit
+from . import fairness as fit
 
 Source = Literal["ledger", "table"]
 MOST_SIZES = 40  # beside the usual ones
