@@ -30,7 +30,7 @@ def state(game, ids, at=None, *, snapshots=True, live=False):
 
 
 def unmarked(value):
-    """Without the numbers of secret entries, which the oracle plays in the open."""
+    """Without the numbers of secret entries, which differ in the oracle."""
     if not isinstance(value, dict):
         return value
     return {name: unmarked(each) for name, each in value.items() if name != "secret"}
@@ -63,7 +63,7 @@ def fresh_state(game, packs, inserted, ids):
         for line in survivors(game, inserted):
             if line.kept:
                 raise CannotBeSent
-            command = renumbered(line.command, numbers)
+            command = {**renumbered(line.command, numbers), "secret": line.secret}
             if "packs" in command:
                 command["packs"] = [
                     json.loads(history.journal.shelf.content(hash)) for hash in command["packs"]
