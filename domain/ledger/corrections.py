@@ -132,6 +132,8 @@ def spend(occasion: Occasion, call: Call, kind: Literal["reroll", "cancel"]) -> 
     price = Boost(entry=occasion.number, character=spender, use=command.use, kind="reroll")
     if kind == "reroll":
         roll, occurrence = targets.roll_to_make_again(occasion, present, command.roll, spender)
+        if roll.sides == (20,):
+            _require_uncancelled(Intent.of(history, entry.entry, history.standing(entry.entry)))
         boost = price.model_copy(
             update={"roll": roll.name, "roller": roll.character, "occurrence": occurrence}
         )
@@ -160,6 +162,13 @@ def spend(occasion: Occasion, call: Call, kind: Literal["reroll", "cancel"]) -> 
     decision = _changing(occasion, call, Target(entry.entry, entry.place, rule))
     decision.fields["boost"] = boost
     return decision
+
+
+def _require_uncancelled(intent: Intent) -> None:
+    """A cancel was paid for one face, and must not fall on the crit that a reroll brings."""
+    if cancel := next((boost for boost in intent.boosts if boost.kind == "cancel"), None):
+        message = f"The d20 of entry {intent.number} has had its crit or fumble cancelled, so it stands."
+        raise Refused("unavailable", message, f"To roll it again instead, undo entry {cancel.entry} first.")
 
 
 def _changing(occasion: Occasion, call: Call, target: Target) -> Decision:

@@ -5,6 +5,7 @@ It never undoes, amends or inserts. A `spend` is sent straight after its target,
 
 import json
 import re
+from collections import Counter
 
 from pydantic_core import to_jsonable_python
 
@@ -73,41 +74,58 @@ def fresh_state(game, packs, inserted, ids):
 
 
 def _play(fresh, command, line, boosts):
-    dice, answers = {}, {}
-    for roll in line.rolls:
-        if not roll.replaces:
-            dice.setdefault(f"{roll.character}.{roll.name}" if roll.character else roll.name, []).extend(
-                roll.faces
-            )
+    answers = {}
     for choice in line.choices:
         answers.setdefault(f"{choice.character}.{choice.question}", []).append(choice.answer)
     if boosts or all(len(set(each)) == 1 for each in answers.values()):
-        outcome = fresh.do(
-            {**command, "dice": dice, "answers": {key: each[0] for key, each in answers.items()}}
-        )
+        options = {"answers": {key: each[0] for key, each in answers.items()}}
     else:
-        outcome = fresh.do({**command, "dice": dice, "ask": ["choices"]})
+        options = {"ask": ["choices"]}
+    # Before its points are spent an action may want other dice than it ends with, so they go in one by one.
+    options |= {"ask": ["dice"]} if boosts else {"dice": _as_typed(line.rolls)}
+    outcome = fresh.do({**command, **options})
     while pending := outcome.pending:
-        answer = answers[f"{pending.character}.{pending.question}"].pop(0)
-        outcome = fresh.do({"action": "answer", "answers": {pending.question: answer}})
+        if pending.question:
+            reply = {"answers": {pending.question: answers[f"{pending.character}.{pending.question}"].pop(0)}}
+        else:
+            wanted = pending.rolls[0]
+            left = [roll.faces for roll in _lacking(line, outcome) if _purpose(roll) == _purpose(wanted)]
+            reply = {"dice": left[0] if left else [1] * len(wanted.sides)}
+        outcome = fresh.do({"action": "answer", **reply})
     number = outcome.entry
     for boost in boosts:
         spend = {"action": "spend", "character": boost.character, "use": boost.use, "entry": number}
         if boost.kind == "reroll":
-            again = [
-                roll for roll in line.rolls if (roll.replaces, roll.character) == (boost.roll, boost.roller)
-            ]
-            same = [each for each in boosts if (each.roll, each.roller) == (boost.roll, boost.roller)]
-            faces = again[same.index(boost)].faces if same.index(boost) < len(again) else None
-            spend |= {
-                "roll": f"{boost.roller}.{boost.roll}" if boost.roller else boost.roll,
-                "dice": faces and {"reroll": faces},
-            }
-        outcome = fresh.do(spend)
+            spend["roll"] = f"{boost.roller}.{boost.roll}" if boost.roller else boost.roll
+        own = (boost.roll, boost.roller)
+        dice = [r for r in _lacking(line, outcome) if not r.replaces or (r.replaces, r.character) == own]
+        outcome = fresh.do({**spend, "dice": _as_typed(dice)})
     assert (outcome.result, _faces(outcome)) == (line.result, _faces(line)), (
         f"entry {line.entry}: {line.text}"
     )
     return number
+
+
+def _purpose(roll):
+    return roll.character, roll.name, roll.sides, getattr(roll, "replaces", None)
+
+
+def _lacking(line, outcome):
+    """The recorded rolls that the fresh campaign has not made yet."""
+    made, lacking = Counter(map(_purpose, outcome.rolls)), []
+    for roll in line.rolls:
+        made[_purpose(roll)] -= 1
+        lacking += [roll] * (made[_purpose(roll)] < 0)
+    return lacking
+
+
+def _as_typed(rolls):
+    dice = {}
+    for roll in rolls:
+        dice.setdefault(f"{roll.character}.{roll.name}" if roll.character else roll.name, []).extend(
+            roll.faces
+        )
+    return dice
 
 
 def _faces(outcome):

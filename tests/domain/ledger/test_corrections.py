@@ -316,3 +316,10 @@ def test_a_mistyped_die_is_amended_as_people_write_it(game, written):
     add(game)
     do(game, "amend", entry=do(game, "defend", "vatan", damage="d6", dice=[3, 6]).entry, **written)
     assert (hp(game), game.verify().valid) == (8, True)
+
+
+def test_a_cancelled_fumble_is_not_rolled_again(game):
+    add(game, pools={"omens": 2})
+    do(game, "test", "vatan", ability="strength", dice=[1])
+    do(game, "spend", "vatan", use="cancel")
+    assert "undo entry 4" in refused(game, "unavailable", "spend", "vatan", use="reroll", dice=[20]).hint
