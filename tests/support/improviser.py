@@ -90,6 +90,8 @@ class Improviser:
     def command(self):
         rng = self.rng
         actor = self.someone("character", "companion") if self.chance(0.85) else self.someone("creature")
+        if self.chance(0.3):
+            actor = self.pick((each.id for each in self.everyone if each.follow_ups), actor)
         who = self.world.character(actor)
         offered = [offer.action for offer in self.game.sheet(actor).actions] if who.exists else []
         if sum(each.kind == "character" and each.status == "alive" for each in self.everyone) < 2:
@@ -101,7 +103,7 @@ class Improviser:
                 [each for each in offered if each == "morale" or each in self.rules.actions], "heal"
             )
         elif who.follow_ups and self.chance(0.6):
-            name = who.follow_ups[0].action if self.chance(0.85) else "dismiss"
+            name = "broken" if who.owes("broken") else rng.choice((who.follow_ups[0].action, "dismiss"))
         elif self.world.campaign.combat and self.chance(0.3):
             name = rng.choice(("turn-boundary",) * 6 + ("join-combat", "leave-combat", "end-combat"))
         elif self.chance(0.25):
