@@ -38,8 +38,9 @@ def span(seconds: int) -> str:
 
 def reductions(event: wounds.DamageTaken) -> str:
     """Such as `armor −2, shield −1`."""
-    taken = (("armor", event.armor), ("shield", event.shield))
-    return ", ".join(f"{what} −{amount}" for what, amount in taken if amount is not None)
+    armor = "" if event.armor is None else f"armor −{event.armor}"
+    shield = "" if event.shield is None else f"shield −{event.shield}"
+    return f"{armor}, {shield}" if armor and shield else armor or shield
 
 
 def _created(event: lives.CharacterCreated) -> str:

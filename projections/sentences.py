@@ -180,32 +180,27 @@ class _Telling:
         """The damage of an attack or a defense, from its dice to the HP that it cost."""
         if "damage" not in self.data or "amount" in self.data:
             return None
-        dice = [_dice(roll) for roll in self.rolls("damage")[:2]]
-        steps = (
-            [f"Maximum {self.data['maximum']}"]
-            if "maximum" in self.data
-            else [" or ".join(dice)]
-            if dice
-            else []
-        )
+        rolled = " or ".join(map(_dice, self.rolls("damage")[:2]))
+        steps = [f"Maximum {self.data['maximum']}"] if "maximum" in self.data else [rolled] if rolled else []
         if steps:
-            steps += [
-                f"{signed(each['value'])} ({each['source']})"
-                for each in self.data.get("damage_modifiers", ())
-            ]
+            for each in self.data.get("damage_modifiers", ()):
+                steps.append(f"{signed(each['value'])} ({each['source']})")
             if "multiplier" in self.data:
                 steps = [
                     f"({' '.join(steps)})" if len(steps) > 1 else steps[0],
                     f"×{self.data['multiplier']}",
                 ]
-            steps += [f"ward −{roll.total}" for roll in self.rolls("ward")]
+            for roll in self.rolls("ward"):
+                steps.append(f"ward −{roll.total}")
         total = self.data["damage"]
         sum_up = " ".join(steps) + (f" = {total}" if len(steps) > 1 else "") if steps else f"{total} damage"
-        landed = next((e for e in self.events if isinstance(e, DamageTaken) and e.damage == total), None)
-        if landed is None:
+        for at, landed in enumerate(self.events):
+            if type(landed) is DamageTaken and landed.damage == total:
+                del self.events[at]
+                break
+        else:
             stopped = any(vars(event)["type"] == "ShieldSacrificed" for event in self.events)
             return f"{sum_up} damage." if steps else None if stopped else f"{sum_up}."
-        self.events = [event for event in self.events if event is not landed]
         named = landed.character != self.actor or self.action != "defend"
         victim = f"{self.name(landed.character)} " if named else ""
         cause = f" to {self.command['cause']}" if self.command.get("cause") else ""

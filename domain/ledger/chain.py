@@ -80,14 +80,15 @@ def _not_empty(model: Entry | Ruling) -> Form:
     return dict(compress(fields.items(), fields.values()))
 
 
-def entry_form(entry: Entry) -> Form:
-    """The entry's fields that are not empty, without its salt and its personal part."""
+def entry_form(entry: Entry, personal: Form | None = None) -> Form:
+    """The entry's fields that are not empty, without its salt. The personal ones go into `personal`."""
     form = _not_empty(entry)
     form.pop("new_rulings", None)
     form.pop("salt", None)
     if "by" in form or "note" in form or "key" in form or "via" in form:
         for field in _PERSONAL:
-            form.pop(field, None)
+            if (value := form.pop(field, None)) and personal is not None:
+                personal[field] = value
     if "ruling" in form:
         form["ruling"] = _not_empty(form["ruling"])
     if "revisions" in form:
@@ -99,17 +100,17 @@ def entry_form(entry: Entry) -> Form:
 
 
 def link_of(entry: Entry, previous: str) -> Link:
-    form = entry_form(entry)
+    said: Form = {}
+    form = entry_form(entry, said)
     shown = public_entry(form)
     public, gm, personal = to_json(shown, exclude_none=True), b"", b""
     if shown is not form and (hidden := _changed(form, shown)):
         if "ruling" in hidden:
             hidden["ruling"] = _changed(form["ruling"], shown["ruling"])
         gm = to_json({"salt": entry.salt, **hidden}, exclude_none=True)
-    if entry.by or entry.note or entry.key or entry.via:
-        said = {field: value for field in _PERSONAL if (value := entry.__dict__[field])}
-        if entry.fingerprint:
-            said["fingerprint"] = salted(entry.fingerprint, entry.salt if gm else None)
+    if said:
+        if "fingerprint" in said:
+            said["fingerprint"] = salted(said["fingerprint"], entry.salt if gm else None)
         personal = to_json({"salt": os.urandom(16).hex(), **said})
     return Link(entry.entry, _hash(previous, public, gm, personal), public, gm, personal)
 

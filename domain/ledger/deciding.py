@@ -14,7 +14,8 @@ from .format import FORMAT, RULES
 from .occasion import Decision, Occasion
 from .referee import Call
 
-_KEPT_ELSEWHERE = frozenset({"by", "note", "key", "played_at", "refs", "expect", "secret", "preview"})
+_FIELDS_OF_THEIR_OWN = frozenset({"by", "note", "key", "played_at", "refs", "secret"})
+_NOT_RECORDED = frozenset({"expect", "preview"})
 _CORRECTIONS = {
     "undo": corrections.undo,
     "redo": corrections.redo,
@@ -119,9 +120,11 @@ def entry_of(
         **stamp,
     }
     if options:
-        form["request"] = {name: value for name, value in options.items() if name not in _KEPT_ELSEWHERE}
-        for name in options.keys() & {"by", "note", "key", "played_at", "refs", "secret"}:
-            form[name] = options[name]
+        request: dict[str, Any] = {}
+        form["request"] = request
+        for name, value in options.items():
+            if name not in _NOT_RECORDED:
+                (form if name in _FIELDS_OF_THEIR_OWN else request)[name] = value
     form.update(decision.fields)
     return Entry.model_validate(form) if "revisions" in form else Entry.trusted(form)
 

@@ -22,6 +22,7 @@ from .store import Conflict
 
 Reply = TypeVar("Reply")
 _SECONDS_TO_KEEP_TRYING = 30
+_COMMANDS_IN_A_ROW = 32  # ruling a few and then replying to them keeps each step in the processor's caches
 
 
 def retrying(attempt: Callable[[], Reply]) -> Reply:
@@ -111,16 +112,17 @@ class Runner:
             try:
                 with store.transaction():
                     moment = self.now()
-                    for sent in commands:
-                        try:
-                            drafted = self._store(moment, sent, caller, append)
-                        except Refused as refusal:
-                            if refusal.code == "storage":
-                                raise
-                            replies.append(reply(refusal.with_traceback(None)))
-                        else:
-                            moment = drafted.after
-                            replies.append(reply(drafted))
+                    for start in range(0, len(commands), _COMMANDS_IN_A_ROW):
+                        results: list[Draft | Refused] = []
+                        for sent in commands[start : start + _COMMANDS_IN_A_ROW]:
+                            try:
+                                results.append(drafted := self._store(moment, sent, caller, append))
+                                moment = drafted.after
+                            except Refused as refusal:
+                                if refusal.code == "storage":
+                                    raise
+                                results.append(refusal.with_traceback(None))
+                        replies += map(reply, results)
                     self._moment = moment
             except BaseException as error:
                 self._moment = None

@@ -31,9 +31,10 @@ def _within(work: str, ours: float, other: float, rival: str, times: float) -> s
 
 def _rates(folder: Path) -> Iterator[str]:
     durable = actions.durable(folder)
-    baseline = durable["baseline"]
-    yield _rate("a durable defend", durable["defend"], baseline, 2)
+    yield _rate("a durable defend", durable["defend"], durable["baseline"], 2)
     yield _within("  or, if the commit forbids that", durable["defend"], durable["bare"], "bare commit", 2)
+    parts = (f"{part} {seconds * 1e6:.0f}" for part, seconds in actions.profile(folder).items())
+    yield f"  its profile, in µs: {', '.join(parts)}"
     batched = actions.batched(folder)
     yield _rate("a batch in Python", batched["python"], batched["baseline"], 4)
     yield _rate("a batch in scvm run", batched["cli"], batched["baseline"], 4)
@@ -42,11 +43,11 @@ def _rates(folder: Path) -> Iterator[str]:
     if find_spec("fastapi") and find_spec("uvicorn"):
         from . import http
 
-        yield from _http(http.measure(folder), baseline)
+        yield from _http(http.measure(folder))
 
 
-def _http(seconds: dict[str, float], baseline: float) -> Iterator[str]:
-    yield _rate("a batch over HTTP", seconds["batch"], baseline, 4)
+def _http(seconds: dict[str, float]) -> Iterator[str]:
+    yield _rate("a batch over HTTP", seconds["batch"], seconds["baseline"], 4)
     yield _within(
         "a command over HTTP", seconds["http"], seconds["bare"] + seconds["python"], "bare + Python", 2
     )

@@ -3,14 +3,16 @@
 import json
 import sqlite3
 import subprocess
+import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from ...domain.character import Character
-from ...domain.ledger import streams
-from ...domain.ledger.store import ENTRIES, EVENTS
+from ...domain.ledger import deciding, drafting, streams
+from ...domain.ledger.store import ENTRIES, EVENTS, Store
 from ..game import Game
 from ..ledger import Ledger
 from .baseline import Recipe
@@ -18,7 +20,7 @@ from .timing import SCVM, interleaved
 
 DEFEND = {"action": "defend", "character": "vatan", "damage": "d6"}
 _ACTIONS_A_ROUND = 200
-_BATCH = 5000
+_BATCH = _PROFILED = 5000
 _GEAR = ("sword", "armor.medium", "shield", "rope", "torch", "food", "waterskin", "backpack", "chain", "lard")
 
 
@@ -52,6 +54,35 @@ def durable(folder: Path) -> dict[str, float]:
                 },
                 calls=_ACTIONS_A_ROUND,
             )
+
+
+def profile(folder: Path) -> dict[str, float]:
+    """Where a durable `defend` spends its seconds. Timing the parts adds a little to each."""
+    parts = {
+        "parsing": (drafting, "parse_call"),
+        "rules and sealed dice": (deciding, "decide"),
+        "encoding and hashing": (drafting, "link_of"),
+        "the commit": (Store, "append"),
+        "in all": (Game, "do"),
+    }
+    seconds = dict.fromkeys(parts, 0.0)
+
+    def timed(part: str, work: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*arguments: Any) -> Any:
+            start = time.perf_counter()
+            result = work(*arguments)
+            seconds[part] += (time.perf_counter() - start) / _PROFILED
+            return result
+
+        return run
+
+    with Ledger(folder / "profile.scvm") as ledger, ExitStack() as patches:
+        game = new_game(ledger)
+        for part, (owner, name) in parts.items():
+            patches.enter_context(patch.object(owner, name, timed(part, getattr(owner, name))))
+        for _ in range(_PROFILED):
+            game.do(DEFEND)
+    return seconds
 
 
 def _rows_of_defends() -> list[tuple[bytes, list[tuple[str, bytes]]]]:

@@ -24,10 +24,11 @@ from typing import Any
 from ..ledger import Ledger
 from ..server.tokens import NewToken, Tokens
 from .actions import DEFEND, new_game
+from .baseline import Recipe
 from .timing import SCVM
 
 STREAMS = 200
-_ROUNDS, _REQUESTS, _BATCH = 5, 1000, 1000
+_ROUNDS, _REQUESTS, _BATCHES, _BATCH = 5, 1000, 5, 1000
 _HOST = "127.0.0.1"
 _SECONDS_TO_WAIT = 120
 _processes = multiprocessing.get_context("spawn")
@@ -140,6 +141,8 @@ def measure(folder: Path) -> dict[str, float]:
 
     Half of the streams are a GM's and half a viewer's, and the clock runs until the last entry has arrived.
     """
+    recipe = Recipe(folder / "http.db")
+    id = recipe.create()
     with ExitStack() as stack:
         game = new_game(stack.enter_context(Ledger(folder / "python.scvm")))
         served = new_game(ledger := stack.enter_context(Ledger(folder / "served.scvm")))
@@ -161,7 +164,8 @@ def measure(folder: Path) -> dict[str, float]:
         kinds: dict[str, Callable[[], float]] = {
             "bare": lambda: _seconds_each(bare, _REQUESTS),
             "python": lambda: _seconds_each(lambda: game.do(DEFEND), _REQUESTS),
-            "batch": lambda: _seconds_each(batch, 1) / _BATCH,
+            "baseline": lambda: _seconds_each(lambda: recipe.act(id), _REQUESTS),
+            "batch": lambda: _seconds_each(batch, _BATCHES) / _BATCH,
             "http": lambda: _seconds_each(command, _REQUESTS),
             "streams": with_streams,
         }
