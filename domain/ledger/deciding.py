@@ -8,7 +8,7 @@ from ..errors import Refused
 from ..events.table import CampaignStarted, PacksChanged
 from ..rules import retroactive
 from ..ruling import Ruling
-from . import corrections, pauses
+from . import pauses
 from .entry import DISCLOSE, REVEAL, START, Entry
 from .format import FORMAT, RULES
 from .occasion import Decision, Occasion
@@ -16,12 +16,7 @@ from .referee import Call
 
 _FIELDS_OF_THEIR_OWN = frozenset({"by", "note", "key", "played_at", "refs", "secret"})
 _NOT_RECORDED = frozenset({"expect", "preview"})
-_CORRECTIONS = {
-    "undo": corrections.undo,
-    "redo": corrections.redo,
-    "rewind": corrections.rewind,
-    "amend": corrections.amend,
-}
+_CORRECTIONS = ("undo", "redo", "rewind", "amend")
 
 
 def decide(occasion: Occasion, call: Call) -> Decision:
@@ -37,14 +32,18 @@ def decide(occasion: Occasion, call: Call) -> Decision:
         raise Refused("invalid", f"`{name}` cannot be secret.", hint)
     if call.options:
         _require_options_apply(call, corrects=bool(command.before or kind or name in _CORRECTIONS))
-    if not is_the_ledgers:
-        return corrections.insert(occasion, call) if command.before else pauses.play(occasion, call)
+    if not (is_the_ledgers or command.before):
+        return pauses.play(occasion, call)
+    from . import corrections  # not at the top, so that reading and plain play start without the replay
+
+    if command.before:
+        return corrections.insert(occasion, call)
     if kind:
-        decision = corrections.spend(occasion, call, kind)
+        decision: Decision = corrections.spend(occasion, call, kind)
+    elif name in _CORRECTIONS:
+        decision = getattr(corrections, name)(occasion, call)
     else:
-        decision = {**_CORRECTIONS, "answer": pauses.resume, REVEAL: _reveal, DISCLOSE: _disclose}[name](
-            occasion, call
-        )
+        decision = {"answer": pauses.resume, REVEAL: _reveal, DISCLOSE: _disclose}[name](occasion, call)
     call.options.update((name, value) for name, value in call.parameters.items() if name != "action")
     return decision
 

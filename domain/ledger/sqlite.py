@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
 
@@ -13,7 +13,13 @@ from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_
 from .store import ENTRIES, EVENTS, SNAPSHOTS, Row, Store
 
 
-class _LargeRows(SQLiteAggregateRecorder):
+class _Rows(SQLiteAggregateRecorder):
+    def insert_events(self, stored_events: Sequence[Row], **options: Any) -> None:
+        """The store has always begun a transaction, which also explains any failure."""
+        self._insert_events(cast(Any, self.datastore).cursor, stored_events)
+
+
+class _LargeRows(_Rows):
     """In the library's table with a rowid, where SQLite packs large rows well. No rowid is read back."""
 
     def construct_create_table_statements(self) -> list[str]:
@@ -36,10 +42,11 @@ class _Snapshots(_LargeRows):
                 return []
             raise self._about_snapshots(refusal) from refusal.__cause__
 
-    def insert_events(self, *rows: Any, **options: Any) -> None:
+    def insert_events(self, stored_events: Sequence[Row], **options: Any) -> None:
         try:
-            self.create_table()
-            super().insert_events(*rows, **options)
+            with self.datastore.transaction(commit=True):
+                self.create_table()
+                super().insert_events(stored_events)
         except Refused as refusal:
             raise self._about_snapshots(refusal) from refusal.__cause__
 
@@ -58,7 +65,7 @@ class SQLiteStore(Store):
         self._file = LedgerFile(location, create)
         self._tables = {
             ENTRIES: _LargeRows(self._file, ENTRIES),
-            EVENTS: SQLiteAggregateRecorder(self._file, EVENTS),
+            EVENTS: _Rows(self._file, EVENTS),
             SNAPSHOTS: _Snapshots(self._file),
         }
         self.recorders = dict(self._tables)
