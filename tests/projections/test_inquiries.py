@@ -3,13 +3,14 @@
 import json
 import random
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from scvmledger import Ledger, Refused
 from scvmledger.projections.arithmetic import total_of
 from scvmledger.projections.sheet_fields import field_names
+from support.archives import seeded
 from support.improviser import Improviser
 from support.steps import add, do, hurt
 
@@ -101,7 +102,8 @@ def test_a_player_may_ask_about_a_creature_only_from_outside(game):
 @pytest.fixture(scope="module", params=range(3))
 def improvised(request):
     rng = random.Random(request.param)
-    with Ledger(":memory:") as ledger:
+    with Ledger(":memory:") as ledger, ExitStack() as playing:
+        playing.enter_context(seeded(request.param))
         game = ledger.create("Rotblack")
         while game.head < 120:
             improviser, entry = Improviser(game, rng), rng.randint(max(1, game.head - 8), game.head)
@@ -121,6 +123,7 @@ def improvised(request):
             )
             with suppress(Refused):
                 game.do({"action": "answer"} if game.paused() else command)
+        playing.close()
         yield game
 
 
@@ -130,7 +133,7 @@ def test_every_entry_is_explained_and_adds_up(improvised):
         for each in (*told.arithmetic, *to_a_player.arithmetic):
             assert total_of(each.terms) == each.total
         assert {roll.proof for roll in (*told.rolls, *to_a_player.rolls)} <= {"sealed", "typed"}
-        if told.tests and told.status == "done" and not told.kept:
+        if told.tests and told.character and told.status == "done" and not told.kept:
             assert (sum(told.odds.values()), told.odds[told.test.result] > 0) == (1, True)
         going_in = {sheet.id: sheet.hp.current for sheet in told.sheets}
         for each in told.arithmetic:

@@ -10,10 +10,12 @@ from scvmledger import Ledger, Refused
 from scvmledger.domain.character import Character
 from scvmledger.domain.events.corrections import state_codec
 from scvmledger.domain.world import subject
+from support.archives import seeded
 from support.improviser import Improviser
 
 
 @pytest.fixture(scope="module")
+@seeded(7)
 def played():
     """The events of a campaign on characters, and the sheets that it went through."""
     game, rng = Ledger(":memory:").create("Rotblack"), random.Random(7)

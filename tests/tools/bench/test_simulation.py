@@ -3,10 +3,11 @@
 from scvmledger import Ledger
 from scvmledger.tools.bench import simulation
 from scvmledger.tools.bench.baseline import Recipe
+from support.archives import seeded
 
 
 def test_the_simulated_party_fights_sleeps_and_corrects_itself():
-    with Ledger(":memory:") as ledger:
+    with seeded(0), Ledger(":memory:") as ledger:
         game = ledger.create("Bench")
         simulation.play(game, 1500)
         lines = list(game.entries())
