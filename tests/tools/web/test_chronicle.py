@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from scvmledger import Ledger
 from scvmledger.tools.bench.simulation import play
 from scvmledger.tools.formats.chronicle import chunks, write_chronicle
+from support.archives import seeded
 from support.browser import DESKTOP, PHONE, scrolls_sideways
 from support.leaks import leaked
 from support.steps import add, do
@@ -56,7 +57,8 @@ def game():
 @pytest.fixture(scope="module")
 def simulated():
     with Ledger(":memory:") as ledger:
-        play(game := ledger.create("Grift"), 600, seed=3)
+        with seeded(3):
+            play(game := ledger.create("Grift"), 600, seed=3)
         yield game
 
 
