@@ -19,6 +19,7 @@ from .store import ENTRIES, EVENTS, Row, Store, Writes
 
 NUMBER_BITS = 31
 _MOST_CACHED_CHARACTERS = 500
+_ENTRIES_A_READ = 200
 
 
 @dataclass(slots=True)
@@ -64,13 +65,12 @@ class Journal:
         row = self.store.last(ENTRIES, self.id)
         return row.originator_version if row else 0
 
-    def links(self, first: int, last: int, *, backwards: bool = False, page: int = 200) -> Iterator[Link]:
-        starts = range(last - page + 1, first - page, -page) if backwards else range(first, last + 1, page)
-        for start in starts:
-            numbers = range(max(start, first), min(start + page - 1, last) + 1)
+    def links(self, first: int, last: int) -> Iterator[Link]:
+        for start in range(first, last + 1, _ENTRIES_A_READ):
+            numbers = range(start, min(start + _ENTRIES_A_READ, last + 1))
             rows = self.store.read(ENTRIES, self.id, gt=numbers.start - 1, lte=numbers.stop - 1)
             stored = {row.originator_version: row.state for row in rows}
-            for number in reversed(numbers) if backwards else numbers:
+            for number in numbers:
                 if number not in stored:
                     raise unreadable(number)
                 yield Link.from_bytes(number, stored[number])

@@ -147,6 +147,8 @@ class SQLiteStore(Store):
         self._ask("VACUUM")
 
     def checkpoint(self) -> None:
+        """Make sure that a copy of the ledger's one file would hold everything."""
+
         def copied(mode: str) -> bool:
             busy, logged, done = self._ask(f"PRAGMA wal_checkpoint({mode})")[0]
             return logged == done and (not busy or logged >= 0)

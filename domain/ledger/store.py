@@ -58,10 +58,6 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def checkpoint(self) -> None:
-        """Make sure that a copy of the ledger's one file would hold everything."""
-        return
-
     def check_format(self) -> None:
         if latest := self.last(EVENTS, "format"):
             require_readable(latest.originator_version, "This ledger")
