@@ -143,13 +143,13 @@ class Journal:
             self._seeds[seal] = row.state
         return self._seeds.get(seal)
 
-    def disclosed(self, first: int, last: int, at: int) -> set[int]:
-        rows = self.store.read(EVENTS, self.disclosed_stream, gt=first - 1, lte=last)
-        return {row.originator_version for row in rows if int(row.state) <= at}
+    def is_disclosed(self, number: int, at: int) -> bool:
+        rows = self.store.read(EVENTS, self.disclosed_stream, gt=number - 1, lte=number)
+        return any(int(row.state) <= at for row in rows)
 
     def unseen(self, secrets: dict[str, int], at: int) -> tuple[str, ...]:
         """Of creatures and the secret entries that brought them in, those not disclosed yet."""
-        return tuple(id for id, entry in secrets.items() if entry and not self.disclosed(entry, entry, at))
+        return tuple(id for id, entry in secrets.items() if entry and not self.is_disclosed(entry, at))
 
     def entry_with_key(self, actor: str | None, key: str) -> int | None:
         row = self.store.last(EVENTS, self.key_stream(actor, key))
