@@ -4,7 +4,8 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from operator import attrgetter
+from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
 
@@ -12,11 +13,17 @@ from ..errors import Refused
 from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_of, failure
 from .store import ENTRIES, EVENTS, SNAPSHOTS, Row, Store
 
+_columns = attrgetter("originator_id", "originator_version", "topic", "state")
+
 
 class _Rows(SQLiteAggregateRecorder):
+    def __init__(self, file: LedgerFile, table: str) -> None:
+        super().__init__(file, table)
+        self._file = file
+
     def insert_events(self, stored_events: Sequence[Row], **options: Any) -> None:
         """The store has always begun a transaction, which also explains any failure."""
-        self._insert_events(cast(Any, self.datastore).cursor, stored_events)
+        self._file.cursor.executemany(self.insert_events_statement, map(_columns, stored_events))
 
 
 class _LargeRows(_Rows):
@@ -32,7 +39,6 @@ class _Snapshots(_LargeRows):
     def __init__(self, file: LedgerFile) -> None:
         super().__init__(file, SNAPSHOTS)
         self.insert_events_statement = f"INSERT OR REPLACE INTO {SNAPSHOTS} VALUES (?,?,?,?)"
-        self._location = file.location
 
     def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Row]:
         try:
@@ -54,7 +60,7 @@ class _Snapshots(_LargeRows):
         if code_of(refusal.__cause__) != sqlite3.SQLITE_CORRUPT:
             return refusal
         hint = "They are only a cache, and `rebuild` makes them anew."
-        return Refused("storage", f"The snapshots in {self._location} are damaged.", hint)
+        return Refused("storage", f"The snapshots in {self._file.location} are damaged.", hint)
 
 
 class SQLiteStore(Store):
