@@ -19,17 +19,24 @@ class Model(BaseModel):
 
     @classmethod
     def trusted(cls, fields: dict[str, Any]) -> Self:
-        """An instance from values that already have the declared types, which skips validating them."""
+        """An instance from values that already have the declared types, which skips validating them.
+
+        A dict that has every field is kept, not copied, so it must be in the declared order.
+        """
         model = _new(cls)
         defaults, names = _blank(cls)
-        _set(model, "__dict__", defaults | fields)
-        _set(model, "__pydantic_fields_set__", names)
-        _set(model, "__pydantic_extra__", None)
-        _set(model, "__pydantic_private__", None)
+        _set_fields(model, fields if len(fields) == len(defaults) else defaults | fields)
+        _set_names(model, names)
+        _set_extra(model, None)
+        _set_private(model, None)
         return model
 
 
-_new, _set = object.__new__, object.__setattr__
+_new = object.__new__
+_set_fields, _set_names, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
 
 
 @cache

@@ -59,7 +59,7 @@ class Pending(Model):
     question: str | None = None
     prompt: str | None = None
     options: tuple[str, ...] = ()
-    labels: dict[str, str] = Field(default_factory=dict[str, str])
+    labels: dict[str, str] = Field(default_factory=dict)
     rolls: tuple[AskedRoll, ...] = ()
 
 
@@ -84,19 +84,19 @@ class Ruling(Model):
     rolls: tuple[Roll, ...] = ()
     choices: tuple[Choice, ...] = ()
     events: tuple[AnyEvent, ...] = ()
-    data: dict[str, Any] = Field(default_factory=dict[str, Any])
+    data: dict[str, Any] = Field(default_factory=dict)
     pending: Pending | None = None
-    cast: dict[str, str] = Field(default_factory=dict[str, str])  # the name of everyone it read
+    cast: dict[str, str] = Field(default_factory=dict)  # the name of everyone it read
     watched: tuple[str, ...] = ()  # those of the cast that it could not have changed
     creatures: tuple[str, ...] = ()
     unseen: tuple[str, ...] = ()  # creatures that were brought in secretly
     # before and after, where it changed
-    hp: dict[str, tuple[int, int]] = Field(default_factory=dict[str, tuple[int, int]])
-    answers: dict[str, Answer] = Field(default_factory=dict[str, Answer])  # given in advance
+    hp: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    answers: dict[str, Answer] = Field(default_factory=dict)  # given in advance
     ask: tuple[Ask, ...] = ()
     # typed faces that no roll took
-    unused: dict[str, tuple[int, ...]] = Field(default_factory=dict[str, tuple[int, ...]])
-    ignored: dict[str, Answer] = Field(default_factory=dict[str, Answer])  # answers that were not on offer
+    unused: dict[str, tuple[int, ...]] = Field(default_factory=dict)
+    ignored: dict[str, Answer] = Field(default_factory=dict)  # answers that were not on offer
     boosts: tuple[Boost, ...] = ()
     skipped: tuple[AnyEvent, ...] = ()  # events of a kept ruling that could not apply
     secret: bool = False

@@ -6,11 +6,11 @@ one function serves live play, a paused action, a replay, verification and exact
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, Protocol
 
 from .campaign import Campaign
 from .character import Character
-from .dice.notation import parse
+from .dice.notation import Dice, parse
 from .dice.roll import Roll, WantedRoll
 from .errors import Refused
 from .events.base import Event
@@ -20,13 +20,7 @@ from .ruling import Boost, Choice, Test
 from .world import World
 
 Faces = tuple[tuple[int, ...], Literal["ledger", "table"], int]  # the faces, their source, their entry
-
-
-class Question(NamedTuple):
-    name: str
-    character: str | None
-    options: tuple[str, ...]
-    prompt: Callable[[], tuple[str, Mapping[str, str]]]
+Prompt = Callable[[], tuple[str, Mapping[str, str]]]  # a question in words, and a label for each option
 
 
 class Supply(Protocol):
@@ -34,7 +28,9 @@ class Supply(Protocol):
 
     def faces(self, wanted: WantedRoll) -> Faces: ...
 
-    def answer(self, question: Question) -> str | None:
+    def answer(
+        self, question: str, character: str | None, options: tuple[str, ...], prompt: Prompt
+    ) -> str | None:
         """One of the options, or None for the recommendation."""
 
 
@@ -130,26 +126,23 @@ class Scene:
         """The total of a roll. `hidden` marks a creature's dice that someone else is rolling."""
         if not (dice := parse(expression)).sides:
             return dice.total((), who.abilities if who else {})
-        return self.rolled(name, expression, who, hidden=hidden).total
+        return self.rolled(name, dice, who, hidden).total
 
-    def rolled(
-        self, name: str, expression: str, who: Character | None = None, *, hidden: bool = False
-    ) -> Roll:
+    def rolled(self, name: str, dice: Dice, who: Character | None = None, hidden: bool = False) -> Roll:
         """The roll that stands, after any `spend` that had it made again. It must have dice in it."""
         hidden = hidden or self.secret or (who is not None and who.kind == "creature")
-        roll = self._roll(name, expression, who, hidden, None)
+        roll = self._roll(name, dice, who, hidden, None)
         if self.boosts:
             earlier = sum(
                 r.name == name and r.character == roll.character and not r.replaces for r in self.rolls
             )
             for boost in self.boosts:
                 if (boost.roll, boost.roller, boost.occurrence) == (name, roll.character, earlier - 1):
-                    roll = self._roll("reroll", expression, who, hidden, name)
+                    roll = self._roll("reroll", dice, who, hidden, name)
                     self.used_boosts.append(boost)
         return roll
 
-    def _roll(self, name: str, text: str, who: Character | None, hidden: bool, replaces: str | None) -> Roll:
-        dice = parse(text)
+    def _roll(self, name: str, dice: Dice, who: Character | None, hidden: bool, replaces: str | None) -> Roll:
         if dice.abilities and who is None:
             raise Refused("invalid", f"{dice.text} uses an ability, so it needs a character.")
         id = who.id if who else None
@@ -173,21 +166,15 @@ class Scene:
         self.rolls.append(roll)
         return roll
 
-    def choose(
-        self,
-        question: str,
-        who: Character | None,
-        options: Sequence[str],
-        prompt: Callable[[], tuple[str, Mapping[str, str]]],
-    ) -> str:
+    def choose(self, question: str, who: Character | None, options: Sequence[str], prompt: Prompt) -> str:
         """Put a question. The first option is recommended, and a lone option is taken without asking.
 
-        `prompt` gives the question in words and a label for each option. It is called only for a pause.
+        `prompt` is called only for a pause.
         """
         if len(options) == 1:
             return options[0]
         id, offered = who.id if who else None, tuple(options)
-        given = self._supply.answer(Question(question, id, offered, prompt))
+        given = self._supply.answer(question, id, offered, prompt)
         self.choices.append(choice := _choice(question, id, offered, given))
         return choice.answer
 

@@ -17,7 +17,7 @@ _MOST_MISTAKES_NAMED = 4
 
 def validated(model: type[Parsed], sent: Mapping[str, Any], what: str) -> Parsed:
     try:
-        return model.model_validate(sent)
+        return model.__pydantic_validator__.validate_python(sent)
     except ValidationError as error:
         mistakes = error.errors()
     if (tidied := _with_words_folded(sent, mistakes)) is not None:

@@ -39,7 +39,7 @@ class _Backstage:
     def faces(self, wanted: object) -> NoReturn:
         raise RuntimeError("A check rolls no die.")
 
-    def answer(self, question: object) -> NoReturn:
+    def answer(self, question: object, character: object, options: object, prompt: object) -> NoReturn:
         raise RuntimeError("A check asks no question.")
 
 

@@ -73,6 +73,7 @@ def outcome_fields(
     ruling = ruling or entry.ruling or (entry.amends and entry.new_rulings.get(entry.amends)) or _NO_RULING
     day, seconds = divmod(entry.seconds, SECONDS_A_DAY)
     fields: dict[str, Any] = {
+        "ok": True,
         "entry": entry.entry,
         "hash": hash,
         "action": entry.action,
@@ -90,6 +91,9 @@ def outcome_fields(
         "unused_dice": ruling.unused,
         "unused_answers": ruling.ignored,
         "names": ruling.cast,
+        "revised": (),
+        "changes": (),
+        "preview": False,
         "secret": entry.secret,
         "by": entry.by,
         "via": entry.via,

@@ -261,7 +261,7 @@ def pools_of(rules: Ruleset, who: Character) -> dict[str, Gauge]:
 
 
 def armor_of(rules: Ruleset, who: Character) -> Armor:
-    shield = any(traits.worn(rules, who, "shield"))
+    shield = bool(traits.worn(rules, who, "shield"))
     for copy, suit in traits.worn(rules, who, "armor"):
         die = traits.armor_die(copy, suit) or who.armor_die
         return Armor(tier=max(0, suit.tier - copy.tiers_lost), base_tier=suit.tier, die=die, shield=shield)

@@ -1,6 +1,7 @@
 """The record of a roll, and of one that is still wanted."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from ..model import Model
 
@@ -20,7 +21,8 @@ class Roll(Model):
     replaces: str | None = None  # the roll that a `spend` had made again
 
 
-class WantedRoll(NamedTuple):
+@dataclass(slots=True)
+class WantedRoll:
     """What a rule asks the dice supply for."""
 
     name: str

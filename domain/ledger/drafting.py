@@ -4,9 +4,10 @@ import json
 import os
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..commands import Command
 from ..dice.roll import WantedRoll
@@ -24,7 +25,8 @@ from .store import Conflict, Writes
 Sent = Command | Mapping[str, Any]
 
 
-class Draft(NamedTuple):
+@dataclass(slots=True)
+class Draft:
     """A preview has no link. Neither it nor a repeated request has anything to write."""
 
     entry: Entry
@@ -129,10 +131,10 @@ def _fingerprint(call: Call) -> str:
 
 
 def _now() -> str:
-    second, millisecond = divmod(time.time_ns() // 1_000_000, 1000)
-    return f"{_in_utc(second)}.{millisecond:03}Z"
+    milliseconds = str(time.time_ns() // 1_000_000)
+    return f"{_in_utc(milliseconds[:-3])}.{milliseconds[-3:]}Z"
 
 
 @lru_cache(maxsize=1)
-def _in_utc(second: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+def _in_utc(second: str) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(int(second)))

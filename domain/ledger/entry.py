@@ -64,10 +64,10 @@ class Entry(Model):
     played_at: str | None = None
     seconds: int = 0  # the game's clock afterwards
     session: int = 0
-    request: dict[str, Any] = Field(default_factory=dict[str, Any])  # what of the command `ruling` lacks
+    request: dict[str, Any] = Field(default_factory=dict)  # what of the command `ruling` lacks
     refs: Refs | None = None
     ruling: Ruling | None = None
-    data: dict[str, Any] = Field(default_factory=dict[str, Any])
+    data: dict[str, Any] = Field(default_factory=dict)
     parts: tuple[int, ...] = ()  # the earlier entries of a paused action
     open: tuple[int, ...] = ()  # the latest entry of each action that is paused afterwards
     secret: bool = False
@@ -83,7 +83,7 @@ class Entry(Model):
     boost: Boost | None = None
     revisions: tuple[Revision, ...] = ()
     corrected: tuple[AnyEvent, ...] = ()
-    cast: dict[str, str] = Field(default_factory=dict[str, str])
+    cast: dict[str, str] = Field(default_factory=dict)
     creatures: tuple[str, ...] = ()
     unseen: tuple[str, ...] = ()
 

@@ -61,8 +61,8 @@ def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
             "invalid", f"In {action.name}, a value is not plain JSON, or is nested too deep."
         ) from error
     options: dict[str, Any] = {}
-    for option in sorted(OPTIONS.intersection(parameters)):
-        options[option] = parameters.pop(option)
+    if not OPTIONS.isdisjoint(parameters):
+        options = {option: parameters.pop(option) for option in sorted(OPTIONS.intersection(parameters))}
     return Call(action, command, parameters, options)
 
 

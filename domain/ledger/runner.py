@@ -25,12 +25,12 @@ _SECONDS_TO_KEEP_TRYING = 30
 _COMMANDS_IN_A_ROW = 32  # ruling a few and then replying to them keeps each step in the processor's caches
 
 
-def retrying(attempt: Callable[[], Reply]) -> Reply:
+def retrying(attempt: Callable[..., Reply], *arguments: object) -> Reply:
     """Try again for as long as other writers get there first."""
     deadline, pause = None, 0.0005
     while True:
         try:
-            return attempt()
+            return attempt(*arguments)
         except Conflict:
             deadline = deadline or time.monotonic() + _SECONDS_TO_KEEP_TRYING
             if time.monotonic() > deadline:
@@ -73,23 +73,23 @@ class Runner:
         self._moment = None
 
     def run(self, sent: Sent, caller: Caller) -> Draft:
-        def attempt() -> Draft:
-            moment = self._moment or self.now()
-            try:
-                drafted = self._store(moment, sent, caller, self._commit)
-            except Refused:
-                self._require_current(moment)
-                raise
-            except BaseException:
-                self._moment = None
-                raise
-            if drafted.link is None:
-                self._require_current(moment)
-            self._moment = drafted.after
-            return drafted
-
         with self._lock:
-            return retrying(attempt)
+            return retrying(self._attempt, sent, caller)
+
+    def _attempt(self, sent: Sent, caller: Caller) -> Draft:
+        moment = self._moment or self.now()
+        try:
+            drafted = self._store(moment, sent, caller, self._commit)
+        except Refused:
+            self._require_current(moment)
+            raise
+        except BaseException:
+            self._moment = None
+            raise
+        if drafted.link is None:
+            self._require_current(moment)
+        self._moment = drafted.after
+        return drafted
 
     def run_all(
         self, commands: Sequence[Sent], caller: Caller, reply: Callable[[Draft | Refused], Reply]

@@ -7,7 +7,7 @@ from ..dice.roll import Roll, WantedRoll
 from ..errors import Refused
 from ..names import folded
 from ..ruling import Answer, AskedRoll, Choice, Pending
-from ..scene import Faces, Question
+from ..scene import Faces, Prompt
 from ..world import World
 
 Draw = Callable[[WantedRoll], tuple[int, ...]]
@@ -190,27 +190,24 @@ class LedgerSupply:
         except Misfit:
             return None
 
-    def answer(self, question: Question) -> str | None:
+    def answer(
+        self, question: str, character: str | None, options: tuple[str, ...], prompt: Prompt
+    ) -> str | None:
         earlier = None
         if self.chosen is not None:
-            purpose = (question.character, question.name)
-            earlier = self.chosen.get((*purpose, self._count(purpose)))
-            if earlier and earlier.given and earlier.answer in question.options:
+            earlier = self.chosen.get((character, question, self._count((character, question))))
+            if earlier and earlier.given and earlier.answer in options:
                 return earlier.answer
         if self.answers:
-            given = self.answers.get(f"{question.character}.{question.name}", self.answers.get(question.name))
-            if given is not None and (option := option_meant(given, question.options)):
+            given = self.answers.get(f"{character}.{question}", self.answers.get(question))
+            if given is not None and (option := option_meant(given, options)):
                 return option
         if not self.asks or earlier:
             return None
-        prompt, labels = question.prompt()
+        words, labels = prompt()
         raise Paused(
             Pending(
-                character=question.character,
-                question=question.name,
-                prompt=prompt,
-                options=question.options,
-                labels=dict(labels),
+                character=character, question=question, prompt=words, options=options, labels=dict(labels)
             )
         )
 

@@ -83,7 +83,7 @@ def _roll_damage(scene: Scene, who: Character, blow: Blow, twice: bool) -> tuple
     dice = parse(blow.damage)
     if not dice.sides or (blow.maximum and _buys_maximum(scene, who, blow.damage)):
         return dice.maximum(who.abilities), 0
-    rolls = [scene.rolled("damage", blow.damage, who) for _ in range(2 if twice else 1)]
+    rolls = [scene.rolled("damage", dice, who) for _ in range(2 if twice else 1)]
     best = max(rolls, key=lambda roll: roll.total)
     return best.total, min(best.faces)
 

@@ -137,7 +137,7 @@ def receive(scene: Scene, who: Character, goods: Goods, **state: Any) -> None:
     """Add a new entry to an inventory."""
     copy = new_copy(scene, who, goods, **state)
     if copy.equipped and goods.item.type == "armor":
-        for other, _ in list(worn(scene.rules, who, "armor")):
+        for other, _ in worn(scene.rules, who, "armor"):
             scene.emit(ItemUnequipped(**about_copy(scene, who, other)))
     scene.emit(ItemGained(character=who.id, item=copy))
 

@@ -41,7 +41,7 @@ def learn(scene: Scene, who: Character, *ids: str) -> None:
         scene.emit(FeatureGained(character=who.id, feature=id, name=features[id].name or id))
     for id in sorted(item for feature in ids for item in features[feature].items):
         item = scene.rules.items[id]
-        put_on = item.type in ("armor", "shield") and not any(worn(scene.rules, who, item.type))
+        put_on = item.type in ("armor", "shield") and not worn(scene.rules, who, item.type)
         receive(scene, who, Goods(id, item), equipped=put_on)
 
 
@@ -144,8 +144,7 @@ class Run:
         self.failed |= not passed(result)
 
     def _roll(self, step: pack.RollStep) -> None:
-        dice = filled(str(step.roll), self.numbers)
-        if step.count and parse(dice).sides:
+        if step.count and (dice := parse(filled(str(step.roll), self.numbers))).sides:
             total = self.scene.rolled(folded(step.name), dice, self.actor).faces.count(step.count)
         else:
             total = self.roll(step.name, step.roll)

@@ -1,5 +1,6 @@
 """Tests: a d20 and an ability against a DR, with every modifier and its source, and luck before and after."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
@@ -59,7 +60,8 @@ class Attempt(NamedTuple):
     borrowed: tuple[Source, ...] = ()  # other characters' traits, opted in to
 
 
-class Trial(NamedTuple):
+@dataclass(slots=True)
+class Trial:
     """What the rules ask of a test."""
 
     label: str
@@ -202,7 +204,7 @@ def make_test(scene: Scene, who: Character, trial: Trial, attempt: Attempt = PLA
     result = _judge(face, face + added >= dr, assured)
     if result in ("failure", "fumble") and who.pools:
         can_lower = not lowering and result == "failure" and face + added >= dr - LOWERED_BY
-        fate = _fate(scene, who, result, can_lower, f"{face + added} against DR {dr}")
+        fate = _fate(scene, who, result, can_lower, face + added, dr)
         if fate == "lower":
             modifiers.append(_lower(scene, who, "lower-after"))
             dr, result = dr - LOWERED_BY, "success"
@@ -251,7 +253,7 @@ def _lower(scene: Scene, who: Character, use: str) -> Modifier:
     return Modifier(to="dr", value=-LOWERED_BY, source=pool.name or "")
 
 
-def _fate(scene: Scene, who: Character, result: Result, can_lower: bool, score: str) -> str:
+def _fate(scene: Scene, who: Character, result: Result, can_lower: bool, total: int, dr: int) -> str:
     fates: list[str] = []
     for fate, (use, _) in _FATES.items():
         barred = (fate == "cancel" and result != "fumble") or (fate == "lower" and not can_lower)
@@ -260,7 +262,8 @@ def _fate(scene: Scene, who: Character, result: Result, can_lower: bool, score: 
 
     def prompt() -> tuple[str, dict[str, str]]:
         labels = {fate: f"{_FATES[fate][1]} ({price(scene.rules, who, _FATES[fate][0])})" for fate in fates}
-        return f"{who.name} rolled {score}: a {result}.", {"keep": f"Keep the {result}", **labels}
+        rolled = f"{who.name} rolled {total} against DR {dr}: a {result}."
+        return rolled, {"keep": f"Keep the {result}", **labels}
 
     return scene.choose("fate", who, ["keep", *fates], prompt)
 

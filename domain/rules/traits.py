@@ -1,6 +1,6 @@
 """What a sheet comes to: the traits in force on it, its load and armor, and the modifiers on a roll."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ..character import Applied, Character, Copy
@@ -146,9 +146,9 @@ def flagged(rules: Ruleset, who: Character, flag: Flag) -> str | None:
     return outfit_of(rules, who).flags.get(flag)
 
 
-def worn(rules: Ruleset, who: Character, type: str) -> Iterator[tuple[Copy, Item]]:
+def worn(rules: Ruleset, who: Character, type: str) -> Sequence[tuple[Copy, Item]]:
     """The equipped, unbroken items of a type."""
-    return iter(outfit_of(rules, who).worn.get(type, ()))
+    return outfit_of(rules, who).worn.get(type, ())
 
 
 def armor_die(copy: Copy, armor: Item) -> str | None:
@@ -158,8 +158,6 @@ def armor_die(copy: Copy, armor: Item) -> str | None:
 
 
 def temporary_hp(rules: Ruleset, who: Character) -> list[Applied]:
-    if not who.effects:
-        return []
     return [held for held in who.effects if held.amount and "temporary-hp" in effect_of(rules, held).flags]
 
 
@@ -222,10 +220,12 @@ def bonuses(
     borrowed: tuple[Source, ...] = (),
 ) -> list[Bonus]:
     """The modifiers that reach a roll. In an attack, only the weapon that makes it counts."""
-    reaching = auras(scene, who)
+    own, reaching = outfit_of(scene.rules, who).modifying, auras(scene, who)
+    if not (own or borrowed or reaching):
+        return []
     found: list[Bonus] = []
     counted: set[str] = set()
-    for source in (*outfit_of(scene.rules, who).modifying, *borrowed, *reaching.values()):
+    for source in (*own, *borrowed, *reaching.values()):
         if source.companion in reaching:
             continue
         if (held := source.held) and not held.definition and not effect_of(scene.rules, held).stacks:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..character import BROKEN, Character
+from ..character import BROKEN, Character, Copy
 from ..commands import action
 from ..errors import Refused
 from ..events.effects import EffectEnded, TemporaryHpLost
@@ -19,12 +19,13 @@ from ..events.wounds import (
     Recovered,
 )
 from ..model import Name
+from ..pack.content import Item
 from ..pack.values import about
 from ..scene import Scene
 from .guards import NumberOrDice, OnCharacter, checking, dice_text, require_able, require_alive
 from .luck import pool_for, price, spend_point
 from .tests import roll_bonuses
-from .traits import armor_die, flagged, temporary_hp, worn
+from .traits import armor_die, flagged, outfit_of, temporary_hp, worn
 from .triggers import fire
 
 
@@ -44,13 +45,17 @@ def hurt(
         return 0
     lost = 0
     if damage > 0:
-        shield = None if direct else next(worn(scene.rules, who, "shield"), None)
-        if shield and _sacrifices(scene, who, damage):
-            name = shield[1].name or ""
-            scene.emit(ShieldSacrificed(character=who.id, item=shield[0].id, name=name, damage=damage))
+        gear = {} if direct else outfit_of(scene.rules, who).worn
+        if "shield" in gear and _sacrifices(scene, who, damage):
+            copy, shield = gear["shield"][0]
+            scene.emit(
+                ShieldSacrificed(character=who.id, item=copy.id, name=shield.name or "", damage=damage)
+            )
         else:
-            soaked = None if direct or ignores_armor else _roll_armor(scene, who)
-            lost = _past_temporary_hp(scene, who, max(0, damage - (soaked or 0) - bool(shield)))
+            soaked = None if direct or ignores_armor else _roll_armor(scene, who, gear.get("armor"))
+            lost = max(0, damage - (soaked or 0) - ("shield" in gear))
+            if who.effects:
+                lost = _past_temporary_hp(scene, who, lost)
             scene.emit(
                 DamageTaken(
                     character=who.id,
@@ -59,7 +64,7 @@ def hurt(
                     cause=cause,
                     by=by and by.id,
                     armor=soaked,
-                    shield=1 if shield else None,
+                    shield=1 if "shield" in gear else None,
                 )
             )
     if tears_armor:
@@ -82,9 +87,8 @@ def _sacrifices(scene: Scene, who: Character, damage: int) -> bool:
     return scene.choose("shield", who, ("keep", "sacrifice"), prompt) == "sacrifice"
 
 
-def _roll_armor(scene: Scene, who: Character) -> int | None:
-    suit = next(worn(scene.rules, who, "armor"), None)
-    die = (suit and armor_die(*suit)) or who.armor_die
+def _roll_armor(scene: Scene, who: Character, suits: list[tuple[Copy, Item]] | None) -> int | None:
+    die = (armor_die(*suits[0]) if suits else None) or who.armor_die
     return max(0, scene.roll("armor", die, who)) if die else None
 
 
