@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import Refused
 
 FORMAT = 1
-RULES = 1  # raise it with any change that would rule a recorded command differently
+RULES = 2  # raise it with any change that would rule a recorded command differently
 
 Form = dict[str, Any]
 Upcast = Callable[[Form], Form]

@@ -49,7 +49,7 @@ class Verification(Model):
     hash: str  # of the last good entry
     rolls: RollCounts
     receipts: int  # found in the chain
-    other_rules: int  # entries ruled under another version of the rules, and so not run again
+    other_rules: int  # entries from another version of the rules, which this one would rule differently
     withheld: int  # entries that lack their GM's part; from the first of them on, no rule is run again
 
 
@@ -149,12 +149,8 @@ class _Audit:
         self._check_dice(whole)
         self._check_seals(whole)
         entry = self.journal.entry_in(link) if self.withheld else whole
-        if entry.rules != RULES or entry.format != FORMAT:
-            self.other_rules += 1
-        elif not self.withheld:
-            _check_public_part(link, entry)
-            if entry.action not in (START, SEAL, REVEAL):
-                _check_ruling(self.journal, moment, entry)
+        if not self.withheld:
+            self._run_again(link, entry)
         self.streams.expect(entry)
         world = moment.world.fork()
         try:
@@ -162,6 +158,18 @@ class _Audit:
         except ValueError as error:
             raise Flaw(number, f"The events of entry {number} cannot be applied.") from error
         self.moment = self.journal.after(moment, entry, link.hash, world)
+
+    def _run_again(self, link: Link, entry: Entry) -> None:
+        """An entry that other rules made is no flaw where these would rule it differently."""
+        try:
+            if entry.format == FORMAT:
+                _check_public_part(link, entry)
+            if entry.action not in (START, SEAL, REVEAL):
+                _check_ruling(self.journal, self.moment, entry)
+        except Flaw:
+            if (entry.rules, entry.format) == (RULES, FORMAT):
+                raise
+            self.other_rules += 1
 
     def finish(self) -> None:
         head = self.moment.head

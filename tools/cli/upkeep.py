@@ -55,7 +55,7 @@ def show_verification(cli: Context, checked: "Verification") -> None:
     cli.say(f"  Rolls: {rolls.proven} proven, {rolls.sealed} sealed, {rolls.table} from the table.")
     remarks = {
         "Rolls drawn from a seed that stayed in another ledger": rolls.orphaned,
-        "Entries ruled under other rules, and so not run again": checked.other_rules,
+        "Entries from other rules, which these would rule differently": checked.other_rules,
         "Entries without their GM's part": checked.withheld,
         "Receipts found": checked.receipts,
     }

@@ -143,7 +143,7 @@ def _notes(game: "Game", restored: "Restored") -> Iterator[str]:
             "To prove them, `reveal` in the ledger that drew them, and import that archive before playing on."
         )
     if checked.other_rules:
-        yield f"Entries ruled by another version of the rules, and not run again: {checked.other_rules:,}."
+        yield f"Entries from other rules, which these would rule differently: {checked.other_rules:,}."
 
 
 def _game_for_characters(ledger: "Ledger", campaign: str | None, what: str) -> "Game":

@@ -179,13 +179,14 @@ def test_a_cut_tail_is_caught_by_its_leftovers_or_by_a_receipt(store):
     )
 
 
-def test_an_entry_ruled_under_older_rules_is_not_tampering(game, monkeypatch):
+def test_an_entry_that_newer_rules_would_rule_differently_is_counted_and_no_flaw(game, monkeypatch):
     add(game)
     hurt(game, 3)
+    monkeypatch.setattr("scvmledger.domain.rules.wounds.hurt", lambda *blow, **traits: 0)
+    assert game.verify().entry == 3
     monkeypatch.setattr(verify, "RULES", verify.RULES + 1)
-    monkeypatch.setattr("scvmledger.domain.ledger.referee.perform", None)
     checked = game.verify()
-    assert (checked.valid, checked.other_rules) == (True, 3)
+    assert (checked.valid, checked.other_rules) == (True, 1)
 
 
 def test_each_reveal_proves_the_dice_since_the_last(game):
