@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from zlib import crc32
 
 _UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "ł": "l"})
 _DROPPED = re.compile(r"[\u0300-\u036f'’]")
@@ -22,6 +23,12 @@ def folded(name: str) -> str:
 def slug(name: str, fallback: str) -> str:
     """An ASCII id for a name; `fallback` where the name has no Latin letter or digit."""
     return "-".join(_ASCII_WORDS.findall(folded(name)))[:_SLUG_LENGTH].rstrip("-") or fallback
+
+
+def inline_id(name: str, fallback: str) -> str:
+    """An id that only this name has. Where a slug loses letters, a checksum and a dot go before it."""
+    short = slug(name, fallback)
+    return short if short == folded(name) else f"{crc32(folded(name).encode()):08x}.{short}"
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str | None:

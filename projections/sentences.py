@@ -16,7 +16,7 @@ from ..domain.events.wounds import DamageTaken
 from ..domain.names import listed
 from ..domain.ruling import Ruling, Test
 from ..domain.world import subject
-from .consequences import consequences, hp_steps
+from .consequences import consequences, hp_steps, without_partings
 from .event_sentences import PREDICATES, counted, figure, reductions, signed, span, spoken, stack, tell_event
 
 __all__ = ["tell", "tell_event"]
@@ -80,6 +80,8 @@ class _Telling:
         self.action: str = ruling.command.get("action", "")
         self.actor: str | None = ruling.command.get("character")
         self.events: list[Event] = [e for e in ruling.events if vars(e)["type"] not in _BOOKKEEPING]
+        if len(self.events) > 1:
+            self.events = without_partings(self.events)
 
     def name(self, id: str | None) -> str:
         return self.ruling.cast.get(id or "", id or "Someone")

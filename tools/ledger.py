@@ -15,7 +15,6 @@ from ..domain.ledger.shelf import Shelf
 from ..domain.ledger.sqlite import SQLiteStore
 from ..domain.ledger.store import Store, Writes
 from ..domain.model import Model, Name, Text
-from ..domain.names import slug
 from ..domain.validation import validated
 from .game import Game, PackFiles
 
@@ -85,14 +84,11 @@ class Ledger:
         store, shelf = self._open(create=True)
         for hash in hashes:
             shelf.offer(checked.content(hash))
-        id = slug(new.name, "campaign")
 
         def attempt() -> Listing:
             others = catalog.listings(store)
-            if any(other.id == id for other in others):
-                raise Refused(
-                    "conflict", f"This ledger already holds a campaign called {id}.", "Pick another name."
-                )
+            catalog.require_new(new.name, others)
+            id = catalog.free_id(new.name, others)
             journal = Journal(store, shelf, catalog.new_storage_id())
             start = draft_start(journal, new.name, hashes, {"by": new.by, "note": new.note})
             listing = Listing(id=id, name=new.name, storage=journal.id, origin=start.after.hash)

@@ -1,10 +1,11 @@
 """The catalog: the campaigns in a store. A campaign exists from the one row that lists it here."""
 
 import os
+from itertools import count
 
 from ..errors import Refused
 from ..model import Model
-from ..names import did_you_mean, folded, listed
+from ..names import did_you_mean, folded, listed, slug
 from .store import EVENTS, Row, Store
 
 _STREAM = "campaigns"
@@ -28,6 +29,18 @@ def listings(store: Store) -> list[Listing]:
         raise Refused(
             "storage", "The list of campaigns is damaged.", "Restore the ledger from a copy."
         ) from error
+
+
+def free_id(name: str, others: list[Listing]) -> str:
+    stem, taken = slug(name, "campaign"), {each.id for each in others}
+    return next(id for n in count(1) if (id := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+def require_new(name: str, others: list[Listing]) -> None:
+    for other in others:
+        if folded(name) in (other.id, folded(other.name)):
+            message = f"This ledger already holds a campaign called {folded(name)}."
+            raise Refused("conflict", message, "Pick another name.")
 
 
 def listing_row(listing: Listing, others: list[Listing]) -> Row:

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from ..errors import Refused
-from ..names import slug
 from . import catalog
 from .catalog import Listing
 from .chain import Link, entry_in, is_withheld
@@ -100,9 +99,7 @@ def _bring_in(
     others = catalog.listings(store)
     if any(each.origin == origin for each in others):  # another process imported it meanwhile
         return _bring_in(store, shelf, staged, checked, progress)
-    stem, taken = slug(name, "campaign"), {each.id for each in others}
-    id = next(id for n in range(1, len(taken) + 2) if (id := stem if n == 1 else f"{stem}-{n}") not in taken)
-    listing = Listing(id=id, name=name, storage=journal.id, origin=origin)
+    listing = Listing(id=catalog.free_id(name, others), name=name, storage=journal.id, origin=origin)
     store.append(Writes(events=[catalog.listing_row(listing, others), *store.format_rows()]))
     return Restored(listing, "created", last, checked)
 

@@ -16,7 +16,15 @@ from ..pack.values import about
 from ..ruling import Result
 from ..scene import Scene
 from .guards import NumberOrDice, checking, dice_text, is_concealed, living, require_able
-from .inventory import about_copy, find_copy, matching_copies, only_copy, take_away
+from .inventory import (
+    about_copy,
+    about_one,
+    find_copy,
+    matching_copies,
+    only_copy,
+    require_quantity,
+    take_away,
+)
 from .luck import pool_for, price, spend_point
 from .tests import DEFENSE, NORMAL_DR, Attempt, Testing, Trial, attempt_of, make_test, passed, tagged, use_up
 from .traits import bonuses, item_of, sources, stat_line, worn
@@ -61,7 +69,7 @@ def strike(
         numbers["damage"] = scene.data["damage"] = max(0, damage) * (blow.crit if result == "crit" else 1)
         fire(scene, who, "hit", weapon, targets=targets, numbers=numbers)
     elif result == "fumble" and weapon and who.carried(weapon.id):
-        scene.emit(WeaponBroken(**about_copy(scene, who, weapon)))
+        scene.emit(WeaponBroken(**about_one(scene, who, weapon)))
     fire(scene, who, "attack", weapon, targets=targets, numbers=numbers)
     if then:
         then()
@@ -164,10 +172,11 @@ def ready_weapon(rules: Ruleset, who: Character, name: str | None, light: bool =
             ready = [copy for copy in ready if "makeshift" not in item_of(rules, copy).flags] or ready
         copy = only_copy(ready, "The weapon")
     else:
-        copy = find_copy(rules, who, name, lambda each: each.equipped and not each.broken)
+        copy = find_copy(rules, who, name, lambda each: each.equipped and each.quantity and not each.broken)
     item = item_of(rules, copy)
     if item.type != "weapon":
         raise Refused("invalid", f"{item.name} is not a weapon.")
+    require_quantity(rules, who, copy, 1)
     if copy.broken:
         raise Refused("unavailable", f"{who.name}'s {item.name} is broken.", "`repair` mends it.")
     if not copy.equipped:

@@ -16,7 +16,7 @@ from ..pack import Ruleset
 from ..pack.content import WORN
 from ..pack.values import LARGEST, about
 from ..scene import Scene
-from .guards import Names, OnCharacter, checking
+from .guards import Names, OnCharacter, checking, dice_text
 from .inventory import find_copy
 from .luck import leaning
 from .roster import enrol
@@ -136,18 +136,20 @@ def _other(rules: Ruleset, path: str, value: Any) -> Any:
     if path in ("features", "conditions.injuries", "attack"):
         if path == "features":
             return list(dict.fromkeys(rules.find("features", name) for name in many))
-        return [parse(dice).text for dice in many] if path == "attack" else many
+        return [parse(dice_text(dice)).text for dice in many] if path == "attack" else many
     if value is None:
         return "" if path == "notes" else None
     if path == "morale":
         return _number(path, value, 0, 100)
+    if path == "armor.die" and type(value) in (int, str):
+        return parse(dice_text(value)).text
     if not isinstance(value, str):
         raise Refused("invalid", f"{path} must be text.")
     if path == "class":
         return rules.find("classes", value)
     if path == "favors":
         return leaning(rules, value)
-    return parse(value).text if path == "armor.die" else value
+    return value
 
 
 def _on_copy(rules: Ruleset, who: Character, copy: Copy, field: str, value: Any) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ..errors import Refused
 from ..events.effects import EffectApplied, EffectEnded, EffectTicked
 from ..events.wounds import HemorrhageStopped, Infected, InfectionCured
 from ..model import Name
-from ..names import did_you_mean, folded, slug
+from ..names import did_you_mean, folded, inline_id
 from ..pack import Ruleset
 from ..pack.ruleset import stem
 from ..pack.steps import Effect
@@ -107,13 +107,14 @@ def put_effect(scene: Scene, who: Character, effect: str | Effect, term: Term | 
     if isinstance(effect, str):
         id, name, inline = effect, scene.rules.effects[effect].name or effect, None
     else:
-        id, name, inline = slug(effect.name or "", "effect"), effect.name or "", effect
+        id, name, inline = inline_id(effect.name or "", "effect"), effect.name or "", effect
     if term and term.unit == "rounds":
         state["rounds"] = term.length
     elif term:
         state["ends_at"] = term.ends_at(scene)
     unit = term.unit if term else None
-    held = Applied(id=scene.new_copy_id(id), effect=id, name=name, definition=inline, unit=unit, **state)
+    copy_id = scene.new_copy_id(stem(id) if inline else id)
+    held = Applied(id=copy_id, effect=id, name=name, definition=inline, unit=unit, **state)
     scene.emit(EffectApplied(character=who.id, effect=held, lasts=term.length if term and timed else None))
 
 

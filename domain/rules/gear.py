@@ -28,6 +28,7 @@ from .inventory import (
     Goods,
     ItemOrInline,
     about_copy,
+    about_one,
     find_copy,
     goods_named,
     new_copy,
@@ -322,4 +323,4 @@ def repair(scene: Scene, command: Repair) -> None:
             raise Refused("unavailable", f"{who.name}'s {item.name} is at tier 0, and past mending.")
         price = rules.settings.repair_prices[tier - 1]
     _pay(scene, who, price if command.silver is None else command.silver)
-    scene.emit(ItemRepaired(**about_copy(scene, who, copy)))
+    scene.emit(ItemRepaired(**about_one(scene, who, copy)))

@@ -9,7 +9,7 @@ from ..character import Character, Copy
 from ..errors import Refused
 from ..events.gear import ItemGained, ItemLost, ItemUnequipped
 from ..model import Name
-from ..names import did_you_mean, folded, listed, slug
+from ..names import did_you_mean, folded, inline_id, listed
 from ..pack import Ruleset
 from ..pack.content import WORN, Item
 from ..pack.ruleset import patched, stem
@@ -61,7 +61,7 @@ def wares_named(rules: Ruleset, named: str | Item) -> Goods:
     if not item.name:
         raise Refused("invalid", "An inline item needs a `name`.", "For example: {name: Rusty key}.")
     rules.check_inline(item)
-    return Goods(f"custom.{slug(item.name, 'item')}", item, inline=True)
+    return Goods(f"custom.{inline_id(item.name, 'item')}", item, inline=True)
 
 
 def name_of(rules: Ruleset, copy: Copy) -> str:
@@ -98,7 +98,8 @@ def find_copy(rules: Ruleset, who: Character, name: str, suits: Callable[[Copy],
 
 def only_copy(copies: list[Copy], what: str) -> Copy:
     if any(copy.item != copies[0].item for copy in copies):
-        choices = listed(dict.fromkeys(stem(copy.item) for copy in copies), "or")
+        named = (folded(copy.name) if copy.definition else stem(copy.item) for copy in copies)
+        choices = listed(dict.fromkeys(named), "or")
         raise Refused("ambiguous", f"{what} could be {choices}.", "Name the one that you mean.")
     return copies[0]
 
@@ -160,6 +161,16 @@ def stow(scene: Scene, who: Character, copy: Copy) -> None:
 
 def take_away(scene: Scene, who: Character, copy: Copy, reason: Any, quantity: int | None = None) -> None:
     scene.emit(ItemLost(**about_copy(scene, who, copy), reason=reason, quantity=quantity))
+
+
+def about_one(scene: Scene, who: Character, copy: Copy) -> dict[str, Any]:
+    """`about_copy`, for what befalls one piece. The rest of its stack first gets an entry of its own."""
+    if (stack := who.carried(copy.id)) and (others := stack.quantity - 1) > 0:
+        equipped = stack.equipped and item_of(scene.rules, stack).type != "armor"
+        rest = {"id": scene.new_copy_id(stem(stack.item)), "quantity": others, "equipped": equipped}
+        take_away(scene, who, stack, "lost", others)
+        scene.emit(ItemGained(character=who.id, item=stack.model_copy(update={**rest, "foreign": None})))
+    return about_copy(scene, who, copy)
 
 
 def require_quantity(rules: Ruleset, who: Character, copy: Copy, quantity: int | None) -> None:

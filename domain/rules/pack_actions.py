@@ -63,12 +63,14 @@ def prepare(run: Run, steps: Steps, command: Testing | None) -> None:
     if test and tester:
         run.attempt_by = tester
         run.attempt = attempt_of(scene, tester, command, trial_tags(test, *run.tags))
-    elif command.omen or command.dr or command.modifiers:
-        raise Refused(
-            "invalid", f"{run.cause} makes no test here.", "Leave out `omen`, `dr` and `modifiers`."
-        )
     else:
+        require_no_test_options(command, run.cause)
         run.attempt = attempt_of(scene, run.actor, command, frozenset(run.tags))
+
+
+def require_no_test_options(command: Testing, what: str) -> None:
+    if command.omen or command.dr or command.modifiers:
+        raise Refused("invalid", f"{what} makes no test here.", "Leave out `omen`, `dr` and `modifiers`.")
 
 
 def check_pack_action(scene: Scene, who: Character, id: str, weapon: str | None = None) -> None:

@@ -19,7 +19,7 @@ from ..events.table import RosterJoined, RosterLeft, RosterRenamed
 from ..events.time import CombatLeft
 from ..events.wounds import Recovered
 from ..model import Name, Slug, Text
-from ..names import listed, slug
+from ..names import inline_id, listed, slug
 from ..pack import Ruleset
 from ..pack.content import Creature
 from ..pack.values import about, one_or_many
@@ -139,7 +139,8 @@ def add_creature(scene: Scene, command: AddCreature) -> None:
     hp = dice_text(command.hp or (line.hp if line else 1))
     numbers = stats(id, line, morale=command.morale, armor=command.armor, attack=command.attack)
     ids = command.ids or [command.id, *[None] * (command.count - 1)]
-    blanks = claim_ids(scene, [(each, command.id or name) for each in ids])
+    kind = slug(inline_id(name, "creature"), "")
+    blanks = claim_ids(scene, [(each, command.id or kind) for each in ids])
     scene.pin(**({"id": blanks[0].id} if len(blanks) == 1 else {"ids": [who.id for who in blanks]}))
     if id:
         scene.pin(creature=id)
@@ -147,7 +148,7 @@ def add_creature(scene: Scene, command: AddCreature) -> None:
     for who in blanks:
         total = max(1, scene.roll("hp", hp, who, hidden=True))
         stem, _, number = who.id.rpartition("-")
-        numbered = number.isdigit() and (len(blanks) > 1 or stem == slug(name, "character"))
+        numbered = number.isdigit() and (len(blanks) > 1 or stem == kind)
         shown = f"{name} {number}" if numbered else name
         create(
             scene,

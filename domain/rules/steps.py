@@ -16,7 +16,7 @@ from ..pack.values import filled, on_roll
 from ..scene import Scene
 from .attacks import Blow, damage_bonus, dr_to_hit, own_attack, spend_ammunition, strike
 from .effects import cure, end_effect, put_effect, roll_term, usual_duration
-from .inventory import Goods, about_copy, receive, take_away
+from .inventory import Goods, about_one, receive, take_away
 from .luck import change_pool
 from .tables import Drawn, look_up, pick_instead
 from .tests import NORMAL_DR, PLAIN, Attempt, Trial, make_test, passed, tagged
@@ -274,7 +274,7 @@ class Run:
                 scene.emit((SilverGained if by > 0 else SilverLost)(character=who.id, amount=abs(by)))
         elif what == "uses":
             if (copy := self.copy and who.carried(self.copy.id)) and (by := change(copy.uses or 0)):
-                scene.emit(ChargesChanged(**about_copy(scene, who, copy), by=by, left=(copy.uses or 0) + by))
+                scene.emit(ChargesChanged(**about_one(scene, who, copy), by=by, left=(copy.uses or 0) + by))
         elif counter := scene.rules.counters.get(what):
             if by := change(who.counters.get(what, 0), 0, counter.max):
                 name = counter.name or what

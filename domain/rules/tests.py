@@ -18,6 +18,7 @@ from ..pack.values import Dr, Signed, about
 from ..ruling import Modifier, Result, Test
 from ..scene import Scene
 from .guards import Names, OnCharacter, checking, require_conscious
+from .inventory import about_one
 from .luck import pool_for, price, require_point, spend_point
 from .traits import Bonus, Source, aims_at, bonuses, burdens, has_companion_up, item_of, outfit_of, sources
 
@@ -134,10 +135,7 @@ def use_up(scene: Scene, who: Character, used: list[Bonus]) -> None:
         if source.held and who.applied(source.held.id):
             scene.emit(EffectEnded(character=who.id, effect=source.held.id, name=source.name, reason="used"))
         elif source.copy and source.copy.uses and who.carried(source.copy.id) == source.copy:
-            left = source.copy.uses - 1
-            scene.emit(
-                ChargesChanged(character=who.id, item=source.copy.id, name=source.name, by=-1, left=left)
-            )
+            scene.emit(ChargesChanged(**about_one(scene, who, source.copy), by=-1, left=source.copy.uses - 1))
 
 
 @lru_cache(maxsize=1024)

@@ -93,7 +93,7 @@ class Outfit:
         for copy in who.inventory:
             item = item_of(rules, copy)
             self.load += item.load
-            if copy.equipped and not copy.broken:
+            if copy.equipped and copy.quantity and not copy.broken:
                 self.worn.setdefault(item.type, []).append((copy, item))
         self.hindrances: dict[str, list[tuple[str, int]]] = {"defense": [], "agility": []}
         for source in sources:
@@ -128,14 +128,12 @@ def _gather(rules: Ruleset, who: Character) -> list[Source]:
     for id in who.features:
         if feature := rules.features.get(id):
             found.append(Source(feature, None, None, feature.companion))
-    for copy in who.inventory:
+    for copy in (copy for copy in who.inventory if copy.quantity):
         item = item_of(rules, copy)
         if item.type in WORN:
             if copy.equipped and not (copy.broken and item.type == "shield"):
                 found.append(Source(item, copy, None, None, item.type == "weapon"))
-        elif copy.quantity and (
-            item.modifiers or item.triggers or item.flags or item.actions or item.counters
-        ):
+        elif item.modifiers or item.triggers or item.flags or item.actions or item.counters:
             found.append(Source(item, copy))
     found += [Source(effect_of(rules, held), None, held) for held in who.effects]
     return found

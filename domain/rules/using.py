@@ -28,9 +28,18 @@ from .guards import (
     require_present,
     with_target_as,
 )
-from .inventory import about_copy, find_copy, is_supply, only_copy, require_quantity, take_away
+from .inventory import (
+    about_copy,
+    about_one,
+    find_copy,
+    is_supply,
+    name_of,
+    only_copy,
+    require_quantity,
+    take_away,
+)
 from .limits import count_use, require_use_left
-from .pack_actions import prepare
+from .pack_actions import prepare, require_no_test_options
 from .steps import Run
 from .tests import NORMAL_DR, Testing, Trial, attempt_of, make_test, passed, tagged
 from .traits import aims_at, item_of, sources, worn
@@ -70,7 +79,7 @@ def _expend(scene: Scene, who: Character, copy: Copy, item: Item, quantity: int 
     if copy.summoned or (item.type == "decoction" and copy.uses is None):
         take_away(scene, who, copy, "used", quantity)
     elif copy.uses is not None:
-        scene.emit(ChargesChanged(**about_copy(scene, who, copy), by=-quantity, left=copy.uses - quantity))
+        scene.emit(ChargesChanged(**about_one(scene, who, copy), by=-quantity, left=copy.uses - quantity))
     elif item.type != "scroll":
         used_up = is_supply(item) or (copy.quantity > 1 and not item.use and item.type == "equipment")
         scene.emit(ItemUsed(**about_copy(scene, who, copy), quantity=quantity if used_up else 0))
@@ -253,40 +262,38 @@ def use(scene: Scene, command: Use) -> None:
     scene.pin(item=copy.id)
     if item.type == "scroll":
         raise Refused("invalid", f"{item.name} is a scroll.", "Read it with `use-power`.")
+    is_lamp = _is_lamp(rules, copy)
+    if command.quantity > 1 and (item.use or is_lamp):
+        raise Refused("invalid", f"{item.name} is used one at a time.", "Leave out `quantity`.")
     if item.use:
-        if command.quantity > 1:
-            raise Refused("invalid", f"{item.name} is used one at a time.", "Leave out `quantity`.")
-        _use(scene, who, copy, item, command.target or who.id, command)
-    elif "fuel" in item.flags:
-        _refuel(scene, who, copy)
-    elif copy.fuel is not None or copy.lit_until is not None:
-        _toggle_lamp(scene, who, copy)
-    else:
-        if copy.uses is None:
-            require_quantity(rules, who, copy, command.quantity)
-        elif copy.uses < command.quantity:
-            raise Refused("unavailable", f"{who.name}'s {item.name} has only {copy.uses} use(s) left.")
-        _expend(scene, who, copy, item, command.quantity)
-        count_use(scene, who, copy.item, item.limit)
+        return _use(scene, who, copy, item, command.target or who.id, command)
+    require_no_test_options(command, item.name or "")
+    if is_lamp:
+        return _toggle_lamp(scene, who, copy)
+    if copy.uses is None or "fuel" in item.flags:
+        require_quantity(rules, who, copy, command.quantity)
+    elif copy.uses < command.quantity:
+        raise Refused("unavailable", f"{who.name}'s {item.name} has only {copy.uses} use(s) left.")
+    if "fuel" in item.flags:
+        return _refuel(scene, who, copy, command.quantity)
+    _expend(scene, who, copy, item, command.quantity)
+    return count_use(scene, who, copy.item, item.limit)
+
+
+def _is_lamp(rules: Ruleset, copy: Copy) -> bool:
+    return (copy.fuel is not None or copy.lit_until is not None) and "fuel" not in item_of(rules, copy).flags
 
 
 def _toggle_lamp(scene: Scene, who: Character, lamp: Copy) -> None:
-    fields: dict[str, Any] = {**about_copy(scene, who, lamp), "at": scene.campaign.seconds}
     if lamp.lit_until is None and not lamp.fuel:
-        raise Refused(
-            "unavailable", f"{who.name}'s {fields['name']} has no fuel.", "`use` some fuel to fill it."
-        )
-    scene.emit(LampLit(**fields) if lamp.lit_until is None else LampWentOut(**fields))
+        name = name_of(scene.rules, lamp)
+        raise Refused("unavailable", f"{who.name}'s {name} has no fuel.", "`use` some fuel to fill it.")
+    change = LampLit if lamp.lit_until is None else LampWentOut
+    scene.emit(change(**about_one(scene, who, lamp), at=scene.campaign.seconds))
 
 
-def _refuel(scene: Scene, who: Character, fuel: Copy) -> None:
-    lamps = [
-        copy
-        for copy in who.inventory
-        if (copy.fuel is not None or copy.lit_until is not None)
-        and "fuel" not in item_of(scene.rules, copy).flags
-    ]
-    if not lamps:
+def _refuel(scene: Scene, who: Character, fuel: Copy, quantity: int) -> None:
+    if not (lamp := next((copy for copy in who.inventory if _is_lamp(scene.rules, copy)), None)):
         raise Refused("unavailable", f"{who.name} carries no lamp to fill.")
-    take_away(scene, who, fuel, "used", 1)
-    scene.emit(LampFilled(**about_copy(scene, who, lamps[0]), seconds=fuel.fuel or 0))
+    take_away(scene, who, fuel, "used", quantity)
+    scene.emit(LampFilled(**about_one(scene, who, lamp), seconds=(fuel.fuel or 0) * quantity))

@@ -23,6 +23,7 @@ from ..pack.content import Item
 from ..pack.values import about
 from ..scene import Scene
 from .guards import NumberOrDice, OnCharacter, checking, dice_text, require_able, require_alive
+from .inventory import about_one
 from .luck import pool_for, price, spend_point
 from .tests import roll_bonuses
 from .traits import armor_die, flagged, outfit_of, temporary_hp, worn
@@ -47,10 +48,8 @@ def hurt(
     if damage > 0:
         gear = {} if direct else outfit_of(scene.rules, who).worn
         if "shield" in gear and _sacrifices(scene, who, damage):
-            copy, shield = gear["shield"][0]
-            scene.emit(
-                ShieldSacrificed(character=who.id, item=copy.id, name=shield.name or "", damage=damage)
-            )
+            shield, _ = gear["shield"][0]
+            scene.emit(ShieldSacrificed(**about_one(scene, who, shield), damage=damage))
         else:
             soaked = None if direct or ignores_armor else _roll_armor(scene, who, gear.get("armor"))
             lost = max(0, damage - (soaked or 0) - ("shield" in gear))
@@ -105,10 +104,7 @@ def _past_temporary_hp(scene: Scene, who: Character, damage: int) -> int:
 def _tear_armor(scene: Scene, who: Character) -> None:
     for copy, armor in worn(scene.rules, who, "armor"):
         if (tier := armor.tier - copy.tiers_lost) > 0:
-            lost = ArmorTierLost(
-                character=who.id, item=copy.id, name=armor.name, tier=tier - 1, base_tier=armor.tier
-            )
-            scene.emit(lost)
+            scene.emit(ArmorTierLost(**about_one(scene, who, copy), tier=tier - 1, base_tier=armor.tier))
             return
     if who.armor_die:
         scene.emit(ArmorTierLost(character=who.id))

@@ -117,3 +117,10 @@ def test_a_sheet_entered_at_0_hp_owes_its_roll_unless_it_says_what_came_of_it():
     table.add("Grit", hp=down, follow_ups=[])
     assert [table[id].follow_ups for id in ("vatan", "urm", "grit")] == [("broken",), (), ()]
     assert table.game.verify().valid
+
+
+def test_a_creatures_dice_are_edited_as_they_are_entered():
+    table = Table().foe(armor=1)
+    table.do("edit", "ogre", set={"armor.die": 2})
+    assert table.game.reader().world().character("ogre").armor_die == "2"
+    table.refuses("invalid", "edit", "ogre", set={"attack": "-3"})

@@ -1,0 +1,76 @@
+"""What befalls one piece of a stack leaves the other pieces as they were."""
+
+import pytest
+
+from support.playing import Table
+
+
+def carrying(item, quantity, *more):
+    return Table().add("Urm", hp=30, silver=99, items=[{"item": item, "quantity": quantity}, *more])
+
+
+def entries(table, *fields):
+    return [tuple(getattr(line, field) for field in ("quantity", *fields)) for line in table["urm"].inventory]
+
+
+def test_a_fumble_breaks_one_knife_and_the_next_is_at_hand():
+    table = carrying("knife", 3)
+    assert table.do("attack", "urm", [1]).text.endswith("a fumble. Urm breaks the Knife.")
+    assert entries(table, "broken") == [(1, True), (2, False)]
+    assert table.do("attack", "urm", [15, 2]).result == "success"
+    table.game.do({"action": "rewind", "to": 2})
+    assert entries(table, "broken") == [(3, False)]
+    assert table.game.verify().valid
+
+
+def test_a_fumbled_bomb_leaves_the_others_whole():
+    table = carrying("bomb", 3)
+    table.do("attack", "urm", [1])
+    assert entries(table, "broken", "equipped") == [(2, False, True)]
+
+
+def test_one_shield_is_sacrificed():
+    table = carrying("shield", 2)
+    table.do("take-damage", "urm", amount=5, answers={"shield": "sacrifice"})
+    assert entries(table, "broken") == [(1, True), (1, False)]
+
+
+def test_only_the_suit_that_is_worn_loses_a_tier():
+    table = carrying("armor.light", 2)
+    table.do("defend", "urm", [1, 1], damage=1)
+    assert entries(table, "tiers_lost", "equipped") == [(1, 1, True), (1, 0, False)]
+
+
+def test_one_price_mends_one_piece():
+    table = Table().add("Urm", silver=99, items=[{"item": "knife", "quantity": 3, "broken": True}])
+    table.do("repair", "urm", silver=5)
+    assert entries(table, "broken") == [(1, False), (2, True)]
+
+
+def test_each_piece_has_its_own_charges():
+    table = carrying("lard", 2)
+    table.do("use", "urm", item="lard", quantity=5)
+    table.do("use", "urm", item="lard")
+    assert entries(table, "uses") == [(1, 0), (1, 4)]
+
+
+def test_oil_fills_one_lamp_with_as_many_flasks_as_are_used():
+    table = carrying("lantern", 2, {"item": "lantern-oil", "quantity": 3, "hours": 2})
+    before = [copy.fuel for copy in table.game.reader().world().character("urm").inventory]
+    table.do("use", "urm", item="lantern-oil", quantity=2)
+    after = [(copy.quantity, copy.fuel) for copy in table.game.reader().world().character("urm").inventory]
+    assert after == [(1, before[0] + 4 * 3600), (1, before[1]), (1, before[0])]
+
+
+@pytest.mark.parametrize("weapon", [None, "bomb"])
+def test_a_weapon_that_is_used_up_cannot_attack(weapon):
+    table = carrying("bomb", 1)
+    table.do("use", "urm", item="bomb")
+    table.refuses("unavailable", "attack", "urm", weapon=weapon)
+
+
+@pytest.mark.parametrize(
+    "idle", [{"item": "torch", "omen": True}, {"item": "torch", "dr": 5}, {"item": "lantern", "quantity": 2}]
+)
+def test_use_refuses_a_parameter_that_would_do_nothing(idle):
+    carrying("lantern", 2, "torch").refuses("invalid", "use", "urm", **idle)
