@@ -52,6 +52,11 @@ def advice(pack: Pack, rules: Ruleset) -> Iterator[Advice]:
             yield from _overlaps((*path, "results"), part.results)
     for id, table in pack.tables.items():
         yield from _overlaps(("tables", id, "words"), table.words if table else {})
+    for id, creature in pack.creatures.items():
+        if creature and creature.aura:
+            yield Advice(
+                ("creatures", id, "aura"), "Only a companion's aura counts.", "Move it to `companions`."
+            )
     yield from _idle_removals(pack, rules)
     yield from _idle_text(pack, rules)
 

@@ -55,9 +55,12 @@ def placed(lines: Iterable[LogLine]) -> Iterator[tuple[Chapter, LogLine]]:
                 order = event.order
             elif event.type == "CombatEnded":
                 ends = True
-            elif event.type == "CampaignCorrected" and "combat" in event.changes:
-                combat = event.changes["combat"]
-                order, ends = combat["order"] if combat and not fight else None, not combat
+            elif event.type == "CampaignCorrected":
+                if event.changes.get("session", 0) > evening.number:
+                    evening = _evening(line, event.changes["session"], line.command.get("title"))
+                if "combat" in event.changes:
+                    combat = event.changes["combat"]
+                    order, ends = combat["order"] if combat and not fight else None, not combat
             if order is not None:
                 fights, ends = fights + 1, False
                 fight = Fight(fights, tuple(line.names.get(id, id) for id in order), line.entry)

@@ -187,7 +187,10 @@ def _refs(refs: Any) -> list[str]:
 
 
 def _in_utc(time: datetime) -> datetime:
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
+    try:
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except OverflowError:  # its offset takes it past the year 1 or 9999
+        return time.replace(tzinfo=UTC)
 
 
 def played_at(entry: Entry) -> datetime:

@@ -202,8 +202,9 @@ class Game:
             while not (stop and stop()):
                 page = self.updates(seen) if self.head > seen else []
                 yield from page
-                seen += len(page)
-                if not page:
+                if page:
+                    seen = page[-1].entry
+                else:
                     time.sleep(poll)
 
         return feed(self.head if after is None else after)

@@ -124,6 +124,8 @@ def entry_of(
         for name, value in options.items():
             if name not in _NOT_RECORDED:
                 (form if name in _FIELDS_OF_THEIR_OWN else request)[name] = value
+        if form["via"] == form.get("by"):
+            form["via"] = None
     form.update(decision.fields)
     return Entry.model_validate(form) if "revisions" in form else Entry.trusted(form)
 

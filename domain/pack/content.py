@@ -109,7 +109,7 @@ class Creature(Traits):
     attack_dr: Dr = about("The base DR of its own attacks, as a companion.", 12)
     hit_dr: Dr = about("The base DR to attack it.", 12)
     dodge_dr: Dr = about("The base DR to defend against it.", 12)
-    aura: Aura | None = about("A companion's help to its side.", None)
+    aura: Aura | None = about("Its help to its side, if it is one of a pack's `companions`.", None)
 
 
 class PackAction(Model):

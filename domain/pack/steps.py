@@ -95,7 +95,7 @@ class Strike(Model):
     """An attack other than a weapon's ordinary one. A crit doubles its damage, and a fumble only misses."""
 
     ability: Ability | Literal["none"] = about("The ability tested.", "strength")
-    dr: Dr | None = about("The base DR. Left out: a companion's own, or 12.", None)
+    dr: Dr | None = about("The base DR. Left out: a companion's own, or the DR to hit the target.", None)
     damage: Amount | None = about("Added to the weapon's, if any. Left out: a companion's own.", None)
     weapon: Literal["any", "light"] | None = about("Needs a weapon; light is one-handed melee.", None)
     maximum: bool = about("A point may be spent for maximum damage.", False)

@@ -165,6 +165,7 @@ def test_triggers_that_set_each_other_off_are_a_warning(tmp_path):
     [
         ("actions: {howl: {}}", "Nothing grants"),
         ("items: {rope: }", "Write {}"),
+        ("creatures: {bard: {aura: {modifiers: [{to: roll, value: 1}]}}}", "Only a companion"),
         ("items: {a: {use: [{roll: d6, results: {1-3: [], 3-6: []}}]}}", "overlaps 1-3"),
         ("tables: {a: {roll: d6, words: {6-1: Rain}}}", "Write 1-6."),
         ("text: {sv: {items.weapons.swrod: Svärd}}", "weapons.sword"),

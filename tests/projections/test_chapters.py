@@ -69,3 +69,11 @@ def test_a_fight_put_into_the_past_begins_where_it_was_entered(game):
     do(game, "end-combat")
     do(game, "start-combat", order=["vatan"])
     assert outline(game) == [(0, 1, None, [1, 2, 3]), (0, 1, 1, [4, 5]), (0, 1, 2, [6])]
+
+
+def test_an_evening_put_into_the_past_begins_where_it_was_entered(game):
+    hurt(game, 1)
+    do(game, "start-session", title="The crypt", before=3)
+    hurt(game, 1)
+    assert outline(game) == [(0, 1, None, [1, 2, 3]), (1, 1, None, [4, 5])]
+    assert list(chapters(game.entries()))[1][0].evening.title == "The crypt"

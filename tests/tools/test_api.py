@@ -66,3 +66,15 @@ def test_an_id_means_its_character_even_when_another_has_taken_the_name(game):
     game.do({"action": "retire", "character": "vatan"})
     add(game)
     assert (game.sheet("vatan").id, game.sheet("Vatan").id) == ("vatan", "vatan-2")
+
+
+def test_following_from_before_the_start_gives_each_entry_once(game):
+    add(game)
+    stops = iter([False, False, True])
+    assert [update.entry for update in game.follow(-1, poll=0, stop=lambda: next(stops))] == [1, 2]
+
+
+def test_nobody_sends_on_their_own_behalf(game):
+    bot = game.remote(player=False, via="Bot")
+    outcomes = bot.do_all([{"action": "note", "by": by} for by in ("Bot", "Ada")])
+    assert [(each.by, each.via) for each in outcomes] == [("Bot", None), ("Ada", "Bot")]

@@ -8,7 +8,10 @@ from ...projections.changes import Change
 from .context import Context
 
 _MOST_ENTRIES = 20
-_UNSAID = re.compile(r"^(inventory|pools|conditions|abilities|counters|clock|settings)\.|\.current$|@[^.]*")
+_UNSAID = re.compile(
+    r"^(inventory|pools|conditions|abilities|counters|clock|settings)\.|\.current$|@[\d.]*\d"
+)
+_WHOLE_COPY = re.compile(r"@[\d.]+$")  # of an item or effect, such as lard@3.2
 _CAPITALS = re.compile(r"^(hp|dr)\b")
 
 
@@ -32,7 +35,7 @@ def show_changes(cli: Context, changes: Iterable[Change], *, err: bool = False) 
 def _told(change: Change) -> str:
     if change.field == "exists":
         return "comes into the campaign" if change.after else "leaves the campaign"
-    if "@" in change.field.rpartition(".")[2]:  # a whole item or effect
+    if _WHOLE_COPY.search(change.field):
         return f"gains {change.after}" if change.after else f"loses {change.before}"
     label = _CAPITALS.sub(lambda found: found[0].upper(), re.sub(r"[._]", " ", _UNSAID.sub("", change.field)))
     return f"{label} {_value(change.before)} → {_value(change.after)}"

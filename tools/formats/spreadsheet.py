@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC
 
 from ...domain.dice.roll import Roll
 from ...domain.ledger.entry import Entry
@@ -41,7 +40,7 @@ def _rows(reader: Reader, chapter: Chapter, line: LogLine, entry: Entry) -> Iter
         undone = line.undone or history.undone_by(whole)
         yield (
             line.entry,
-            f"{played_at(entry).astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+            f"{played_at(entry):%Y-%m-%d %H:%M:%S}",
             chapter.evening.number,
             chapter.day,
             chapter.fight and chapter.fight.number,

@@ -160,6 +160,13 @@ def test_a_correction_explains_later_entries_and_each_sheet(table):
     assert "  #6 undone: Urm is broken" in scvm("undo 5 --later undo").out
 
 
+def test_a_correction_names_each_of_several_copies(table):
+    do(table, "gain", "urm", item="lard", quantity=2)
+    do(table, "edit", "urm", set={f"inventory.lard@{table.head}.2.uses": 1})
+    assert "  Urm: lard uses 1 → 5\n" in scvm("undo").out
+    assert "; loses Lard; loses Lard\n" in scvm("undo").out
+
+
 @pytest.mark.parametrize(
     ("line", "status", "words"),
     [

@@ -35,6 +35,12 @@ def test_a_row(game):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize("time", ["0001-01-01T00:00:00+05:00", "9999-12-31T23:00:00-05:00"])
+def test_a_time_at_the_calendars_edge_is_exported(game, time):
+    do(game, "roll", expression="d6", played_at=time)
+    assert rows(game, "time_utc")[-1][0].endswith(time[3:19].replace("T", " "))
+
+
 def test_it_is_saved_as_excel_saves(game):
     content = exported(game, "csv")
     assert (content[:9], content[-9:]) == (b"\xef\xbb\xbfentry,", b"receipt\r\n")

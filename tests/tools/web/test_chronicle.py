@@ -183,6 +183,16 @@ def test_a_long_chronicle_is_drawn_a_chunk_at_a_time(opened, simulated, monkeypa
     expect(line(page, 577)).to_be_in_viewport()
 
 
+def test_a_birth_and_a_death_put_into_the_past_are_among_the_lives():
+    game = Ledger(":memory:").create("Rotblack")
+    do(game, "note", text="A crypt.")
+    do(game, "add-character", name="Vatan", hp=3, before=2)
+    do(game, "take-damage", "vatan", amount=30, before=2)
+    [chunk] = chunks.chunks_of(game.reader(), None)
+    assert (chunk.outline["births"], chunk.outline["deaths"]) == ([("vatan", 3, 1)], [("vatan", 4, 1)])
+    assert chunk.lines[-1]["died"]
+
+
 def test_a_campaign_with_nothing_in_it(opened):
     with Ledger(":memory:") as ledger:
         page = opened(ledger.create("Void"))

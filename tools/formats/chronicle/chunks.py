@@ -1,10 +1,11 @@
 """What the chronicle's page is made from: runs of entries, and the sheets of everyone who lived."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from ....domain.events.base import Event
 from ....domain.events.corrections import SheetCorrected
 from ....domain.events.lives import CharacterCreated
 from ....domain.events.wounds import Died
@@ -54,13 +55,14 @@ def chunks_of(reader: Reader, progress: "Progress | None") -> Iterator[Chunk]:
         chunk = Chunk()
         for chapter, line in run:
             entry = reader.history.entry(line.entry)
-            shown = _line(line, entry)
+            events = reader.history.ruling(entry.entry).events if entry.inserted else line.events
+            shown = _line(line, entry, events)
             if chapter != last or not chunk.lines:
                 shown["chapter"] = _chapter(chapter)
             if last is None or chapter.evening != last.evening:
                 chunk.outline["evenings"].append(chapter.evening._asdict())
             last, fights = chapter, chapter.fight.number if chapter.fight else fights
-            _note_lives(chunk.outline, line, entry)
+            _note_lives(chunk.outline, line, entry, events)
             chunk.lines.append(shown)
             chunk.details.append(_details(reader, line, entry))
         chunk.outline.update(first=run[0][1].entry, last=run[-1][1].entry, fights=fights)
@@ -84,7 +86,7 @@ def _chapter(chapter: Chapter) -> Json:
     return _filled({"evening": evening._asdict(), "day": day, "fight": fight and fight._asdict()})
 
 
-def _line(line: LogLine, entry: Entry) -> Json:
+def _line(line: LogLine, entry: Entry, events: Sequence[Event]) -> Json:
     return _filled(
         {
             **{name: getattr(line, name) for name in _IN_A_LINE},
@@ -93,7 +95,7 @@ def _line(line: LogLine, entry: Entry) -> Json:
             "first_text": line.first_text,
             "correction": bool(entry.reach),
             "test": line.test and {"face": line.test.face, "result": line.test.result},
-            "died": any(isinstance(event, Died) for event in line.events),
+            "died": any(isinstance(event, Died) for event in events),
         }
     )
 
@@ -114,7 +116,7 @@ def _details(reader: Reader, line: LogLine, entry: Entry) -> Json:
     )
 
 
-def _note_lives(outline: Json, line: LogLine, entry: Entry) -> None:
+def _note_lives(outline: Json, line: LogLine, entry: Entry, events: Sequence[Event]) -> None:
     """HP is what the table saw at each entry. Births and deaths are those that are still in force."""
     played = entry.ruling if not entry.reach else None
     hp = {id: after for id, (_, after) in played.hp.items()} if played else {}
@@ -127,7 +129,7 @@ def _note_lives(outline: Json, line: LogLine, entry: Entry) -> None:
     outline["hp"] += [
         (id, line.entry, now, bool(entry.reach)) for id, now in hp.items() if id not in creatures
     ]
-    for event in line.events if not line.undone else ():
+    for event in events if not line.undone else ():
         if isinstance(event, CharacterCreated) and event.kind != "creature":
             outline["births"].append((event.character, line.entry, line.day))
         elif isinstance(event, Died) and event.character not in creatures:

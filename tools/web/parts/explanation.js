@@ -77,7 +77,7 @@ export function changesTable(changes) {
 }
 
 function fieldName(path) {
-  return titled(path.replace(/\.current$/, "").replace(/^(pools|conditions|clock|abilities|inventory)\./, "").replace(/@[\d-]+/, ""));
+  return titled(path.replace(/\.current$/, "").replace(/^(pools|conditions|clock|abilities|inventory)\./, "").replace(/@[\d.]*\d/, ""));
 }
 
 function touch({ entry, change, by, note, because }) {
