@@ -16,6 +16,10 @@ Code = Literal[
     "too-large",
     "storage",
 ]
+RESTORE = (
+    "Restore the ledger from a copy, or import an archive into a new one. "
+    "Before replacing a file, stop what is using it and move away any -wal and -shm files beside it."
+)
 
 
 class Refused(Exception):

@@ -17,7 +17,7 @@ from ..domain.campaign import Campaign
 from ..domain.character import Applied, Character, Copy
 from ..domain.errors import Refused
 from ..domain.events.corrections import State
-from ..domain.ledger import streams
+from ..domain.ledger.loading import events_by_entry
 from ..domain.model import Model
 from ..domain.names import folded
 from ..domain.world import World, copy_of
@@ -48,8 +48,7 @@ class _Fold(Generic[State]):
 
     def __init__(self, reader: Reader, id: str | None, blank: State) -> None:
         self._state, self._ahead = blank, copy_of(blank)
-        journal = reader.journal
-        self._entries = streams.fold_by_entry(journal.store, journal.stream(id), self._ahead, reader.head)
+        self._entries = events_by_entry(reader.journal, id, self._ahead, reader.head)
         self._next = next(self._entries, None)
 
     def at(self, number: int) -> State:
@@ -94,7 +93,7 @@ def _ever_held(reader: Reader, id: str, asked: str) -> Character:
     items: dict[str, Copy] = {}
     effects: dict[str, Applied] = {}
     seen = None
-    for _ in streams.fold_by_entry(journal.store, journal.stream(id), who, reader.head):
+    for _ in events_by_entry(journal, id, who, reader.head):
         if seen != (seen := (who.inventory, who.effects)):
             items.update((each.id if each.id in asked else each.item, each) for each in who.inventory)
             effects.update((each.id if each.id in asked else each.effect, each) for each in who.effects)
@@ -115,7 +114,7 @@ def _changes(reader: Reader, id: str, followed: Followed, last: int) -> Iterator
         member = campaign.roster.get(other)
         if other in who.links.values() or (member and member.companion):
             return companion(other).at(number)
-        return streams.load(journal.store, journal.stream(other), Character(other), number)
+        return journal.world(number).character(other)
 
     campaign, who = Campaign(), Character(id)
     inputs = value = None

@@ -3,7 +3,7 @@
 import os
 from itertools import count
 
-from ..errors import Refused
+from ..errors import RESTORE, Refused
 from ..model import Model
 from ..names import did_you_mean, folded, listed, slug
 from .store import EVENTS, Row, Store
@@ -26,9 +26,7 @@ def listings(store: Store) -> list[Listing]:
     try:
         return [Listing.model_validate_json(row.state) for row in store.read(EVENTS, _STREAM)]
     except ValueError as error:
-        raise Refused(
-            "storage", "The list of campaigns is damaged.", "Restore the ledger from a copy."
-        ) from error
+        raise Refused("storage", "The list of campaigns is damaged.", RESTORE) from error
 
 
 def free_id(name: str, others: list[Listing]) -> str:

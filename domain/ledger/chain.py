@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from ..errors import Refused
+from ..errors import RESTORE, Refused
 from ..ruling import Ruling
 from .entry import Entry
 from .format import Form, upcast_entry
@@ -153,7 +153,5 @@ def paused_after(link: Link) -> tuple[int, ...]:
 
 
 def unreadable(number: int) -> Refused:
-    hint = "Run `verify`, then restore the ledger from a copy or an archive."
-    return Refused(
-        "storage", f"Entry {number} is missing or damaged, and cannot be read.", hint, entry=number
-    )
+    message = f"Entry {number} is missing or damaged, and cannot be read."
+    return Refused("storage", message, RESTORE, entry=number)

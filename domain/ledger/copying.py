@@ -1,7 +1,8 @@
 """Copying a campaign between stores, as the bytes that were hashed, and rebuilding its snapshots."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from bisect import bisect_left
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +16,7 @@ from .journal import Journal, Moment, packs_named, seed_row
 from .runner import retrying
 from .shelf import Shelf
 from .sqlite import SQLiteStore
-from .store import EVENTS, Conflict, Row, Store, Writes
+from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Store, Writes
 from .stream_audit import Flaw
 from .verify import Progress, Verification, seeds_revealed, verify
 
@@ -50,10 +51,7 @@ def restore(
     inspect: Callable[[Journal], None] | None = None,
 ) -> Restored:
     """Verify a copy in a scratch file, and only then open the target and bring it in, whole or not at all."""
-    with (
-        TemporaryDirectory() as folder,
-        closing(SQLiteStore(str(Path(folder, "copy")), create=True)) as scratch,
-    ):
+    with _scratch_store() as scratch:
         staged = Journal(scratch, Shelf(scratch), catalog.new_storage_id())
         try:
             _write(staged, staged.moment(0), source, lambda done, _: progress("reading", done, 0))
@@ -69,6 +67,22 @@ def restore(
             inspect(staged)
         store, shelf = open_target()
         return retrying(lambda: _bring_in(store, shelf, staged, checked, progress))
+
+
+@contextmanager
+def _scratch_store() -> Generator[Store]:
+    with TemporaryDirectory() as folder:
+        try:
+            scratch = SQLiteStore(str(Path(folder, "copy")), create=True)
+            try:
+                yield scratch
+            finally:
+                scratch.discard()
+        except Refused as refusal:
+            if refusal.code != "storage" or folder not in refusal.message:
+                raise
+            message = f"The archive could not be checked in the temporary folder: {refusal.message}"
+            raise Refused("storage", message, "Free some space there, or set TMPDIR.") from refusal
 
 
 def _does_not_verify(entry: int, problem: str) -> Refused:
@@ -95,25 +109,34 @@ def _bring_in(
             _write(journal, journal.moment(head), pieces(staged, head + 1, last), report)
         return Restored(listing, "appended", last - head, checked)
     journal = Journal(store, shelf, catalog.new_storage_id())
-    name = _write(journal, journal.moment(0), pieces(staged, 1, last), report).world.campaign.name
+    try:
+        name = _write(journal, journal.moment(0), pieces(staged, 1, last), report).world.campaign.name
+    except BaseException:
+        _take_back(journal)
+        raise
     others = catalog.listings(store)
     if any(each.origin == origin for each in others):  # another process imported it meanwhile
+        _take_back(journal)
         return _bring_in(store, shelf, staged, checked, progress)
     listing = Listing(id=catalog.free_id(name, others), name=name, storage=journal.id, origin=origin)
     store.append(Writes(events=[catalog.listing_row(listing, others), *store.format_rows()]))
     return Restored(listing, "created", last, checked)
 
 
-def _require_same_past(ours: Journal, theirs: Journal, last: int) -> None:
-    def agree(number: int) -> bool:
-        return ours.link(number).hash == theirs.link(number).hash
+def _take_back(unpublished: Journal) -> None:
+    """Free the space of an import that failed, if the store is well enough."""
+    with suppress(Refused):
+        for table in (ENTRIES, EVENTS, SNAPSHOTS):
+            unpublished.store.delete(table, unpublished.id)
 
-    if agree(last):
+
+def _require_same_past(ours: Journal, theirs: Journal, last: int) -> None:
+    def differ(number: int) -> bool:
+        return ours.link(number).hash != theirs.link(number).hash
+
+    if not differ(last):
         return
-    same, different = 1, last
-    while different - same > 1:
-        middle = (same + different) // 2
-        same, different = (middle, different) if agree(middle) else (same, middle)
+    different = bisect_left(range(last), True, lo=1, key=differ)
     message = f"The archive and the campaign here went separate ways at entry {different}."
     raise Refused("conflict", message, "Import it into another ledger to keep both.", entry=different)
 
@@ -145,7 +168,8 @@ def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
         if entry.entry != number:
             raise Flaw(number, f"Entry {number} is out of its place.")
         world.apply_all(entry.effects)
-        writes = journal.writes(link, entry, moment.world, world)
+        after = journal.after(moment, entry, link.hash, world)
+        writes = journal.writes(link, entry, moment.world, world, after.census)
     except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise Flaw(number, f"The events of entry {number} cannot be applied.") from error
     except Refused as refusal:
@@ -158,7 +182,7 @@ def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
         *(row for row in seeds if not journal.store.last(EVENTS, str(row.originator_id))),
     ]
     journal.store.append(writes)
-    return journal.after(moment, entry, link.hash, world)
+    return after
 
 
 def rebuild(journal: Journal, progress: Progress | None = None) -> int:

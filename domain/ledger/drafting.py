@@ -105,10 +105,10 @@ def _written(journal: Journal, moment: Moment, entry: Entry, decision: Decision)
         link = link_of(entry, moment.hash)
     except ValueError as error:  # half of a surrogate pair, which JSON lets in and UTF-8 does not
         raise Refused("invalid", "The command holds text that is not valid Unicode.") from error
-    writes = journal.writes(link, entry, moment.world, decision.world)
+    after = journal.after(moment, entry, link.hash, decision.world)
+    writes = journal.writes(link, entry, moment.world, decision.world, after.census)
     if decision.new_seed:
         writes.events.append(seed_row(decision.new_seed))
-    after = journal.after(moment, entry, link.hash, decision.world)
     return Draft(entry, link, moment, after, decision.world, writes)
 
 

@@ -11,7 +11,8 @@ from ..campaign import Campaign
 from ..character import Character
 from ..dice.sealed import seal_of
 from ..world import World, subject
-from . import streams
+from . import loading, streams
+from .census import Census, census_after, topic_of
 from .chain import GENESIS, Link, entry_in, paused_after, unreadable
 from .entry import DISCLOSE, Entry, Standing
 from .shelf import Shelf
@@ -29,6 +30,7 @@ class Moment:
     head: int
     hash: str
     world: World
+    census: Census
     open: tuple[int, ...]
     seal: str | None = None  # looked up when first needed
 
@@ -85,28 +87,28 @@ class Journal:
     # State
 
     def world(self, at: int, *, snapshots: bool = True) -> World:
-        campaign = streams.load(self.store, self.stream(None), Campaign(), at, snapshots=snapshots)
-        return self._world(campaign, at, snapshots)
-
-    def _world(self, campaign: Campaign, at: int, snapshots: bool = True) -> World:
-        return World(
-            campaign,
-            lambda id: streams.load(self.store, self.stream(id), Character(id), at, snapshots=snapshots),
-        )
+        return loading.world_at(self, at, snapshots=snapshots)[0]
 
     def moment(self, at: int) -> Moment:
         if at == 0:
-            return Moment(0, GENESIS, self._world(Campaign(), 0), ())
+            return Moment(0, GENESIS, World(Campaign(), Character), {}, ())
         link = self.link(at)
-        return Moment(at, link.hash, self.world(at), paused_after(link))
+        world, census = loading.world_at(self, at)
+
+        def load(id: str) -> Character:
+            loading.require_entries_behind(self, id)
+            return world.character(id)
+
+        return Moment(at, link.hash, World(world.campaign, load), census, paused_after(link))
 
     def after(self, moment: Moment, entry: Entry, hash: str, changed: World) -> Moment:
         """The next moment, given a fork of this one's world with the entry's events applied."""
-        world = self._world(changed.campaign, entry.entry)
+        number, census = entry.entry, census_after(moment.census, moment.world, changed)
+        world = loading.world_around(self, changed.campaign, number, census)
         known = world.characters = {**moment.world.characters, **changed.drafts}
         if len(known) > _MOST_CACHED_CHARACTERS + len(world.campaign.roster):
             world.characters = {id: who for id, who in known.items() if id in world.campaign.roster}
-        return Moment(entry.entry, hash, world, entry.open, entry.data.get("seal") or moment.seal)
+        return Moment(number, hash, world, census, entry.open, entry.data.get("seal") or moment.seal)
 
     def was_used(self, character: str) -> bool:
         return bool(self.store.read(EVENTS, self.stream(character), limit=1))
@@ -185,11 +187,11 @@ class Journal:
             rows.append(streams.snapshot_row(self.stream(None), number, after.campaign))
         return rows
 
-    def writes(self, link: Link, entry: Entry, before: World, after: World) -> Writes:
-        entries = [Row(self.id, entry.entry, "Entry", link.to_bytes())]
+    def writes(self, link: Link, entry: Entry, before: World, after: World, census: Census) -> Writes:
+        entries = [Row(self.id, link.number, topic_of(census), link.to_bytes())]
         if after.own_campaign or entry.reach:
             entries += self.shelf.missing_rows(packs_named(entry))
-        return Writes(entries, self.derived_rows(entry), self.snapshots_due(entry.entry, before, after))
+        return Writes(entries, self.derived_rows(entry), self.snapshots_due(link.number, before, after))
 
 
 def packs_named(entry: Entry) -> list[str]:

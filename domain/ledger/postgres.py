@@ -135,9 +135,9 @@ class PostgresStore(Store):
                 return super().read(table, stream, **bounds)
             return super().read(table, stream, **bounds)
 
-    def drop_snapshots(self, prefix: str) -> None:
+    def delete(self, table: str, prefix: str) -> None:
         statement = SQL("DELETE FROM {} WHERE starts_with(originator_id, %s)").format(
-            Identifier("public", SNAPSHOTS)
+            Identifier("public", table)
         )
         with self._explained(), self._datastore.get_connection() as connection:
             connection.execute(statement, (prefix,))

@@ -3,6 +3,7 @@
 It enforces that there are no free rolls: once a die is drawn there is a ruling, whatever the rule does next.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -122,10 +123,7 @@ class Referee:
         low, high = 0, 1  # the thousandth goblin takes twenty looks
         while used(high):
             low, high = high, high * 2
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if used(middle) else (low, middle)
-        return numbered(high)
+        return numbered(bisect_left(range(high), True, lo=low + 1, key=lambda count: not used(count)))
 
     def rule(
         self,

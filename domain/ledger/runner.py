@@ -16,6 +16,7 @@ from ..errors import Refused
 from .chain import Link
 from .drafting import Draft, NoSeed, Sent, draft, draft_seal
 from .journal import Journal, Moment
+from .loading import require_entries_behind
 from .occasion import Caller
 from .referee import as_dict
 from .store import Conflict
@@ -83,8 +84,8 @@ class Runner:
         except Refused:
             self._require_current(moment)
             raise
-        except BaseException:
-            self._moment = None
+        except BaseException as error:
+            self._start_afresh(error)
             raise
         if drafted.link is None:
             self._require_current(moment)
@@ -125,7 +126,7 @@ class Runner:
                         replies += map(reply, results)
                     self._moment = moment
             except BaseException as error:
-                self._moment = None
+                self._start_afresh(error)
                 if not (isinstance(error, Conflict) and len(replies) == len(commands) and self._holds(last)):
                     raise
             return replies
@@ -149,6 +150,11 @@ class Runner:
         except Conflict:
             if not self._holds(drafted.link):
                 raise
+
+    def _start_afresh(self, error: BaseException) -> None:
+        self._moment = None
+        if isinstance(error, Conflict):  # with rows that lost entries left behind, it would never end
+            require_entries_behind(self.journal, None)
 
     def _holds(self, link: Link | None) -> bool:
         """Whether a commit that seemed to fail went through, and only its reply was lost."""

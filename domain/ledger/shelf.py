@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from pydantic import ValidationError
 
-from ..errors import Refused
+from ..errors import RESTORE, Refused
 from ..names import did_you_mean
 from ..pack import Pack, Ruleset
 from .store import ENTRIES, Row, Store
@@ -55,9 +55,7 @@ class Shelf:
         if hash not in self._contents:
             row = self._stored(hash)
             if row is None or hash_of(row.state) != hash:
-                raise Refused(
-                    "storage", f"The pack {hash} is missing or damaged.", "Restore it from a copy.", pack=hash
-                )
+                raise Refused("storage", f"The pack {hash} is missing or damaged.", RESTORE, pack=hash)
             self._contents[hash] = row.state
         return self._contents[hash]
 

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -120,17 +121,26 @@ class SQLiteStore(Store):
     def read(self, table: str, stream: str, **bounds: Any) -> Sequence[Row]:
         rows = super().read(table, stream, **bounds)
         for row in rows:
-            if type(row.originator_version) is not int:  # one flipped bit can change a value's type
-                raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
+            if type(row.originator_version) is not int or type(row.state) is not bytes:
+                return [self._well_typed(each) for each in rows]
         return rows
+
+    def _well_typed(self, row: Row) -> Row:
+        """A flipped bit or an edit by hand can change a value's type. Its content is judged later."""
+        if type(row.originator_version) is not int:
+            raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
+        return row if type(row.state) is bytes else replace(row, state=str(row.state).encode())
+
+    def delete(self, table: str, prefix: str) -> None:
+        with self.atomic() as cursor:
+            cursor.execute(f"DELETE FROM {table} WHERE originator_id GLOB ?", (f"{prefix}*",))
 
     def drop_snapshots(self, prefix: str) -> None:
         self._tables[SNAPSHOTS].create_table()
-        if not self._snapshots_are_sound():
+        if self._snapshots_are_sound():
+            self.delete(SNAPSHOTS, prefix)
+        else:
             self._abandon_snapshots()
-            return
-        with self.atomic() as cursor:
-            cursor.execute(f"DELETE FROM {SNAPSHOTS} WHERE originator_id GLOB ?", (f"{prefix}*",))
 
     def _snapshots_are_sound(self) -> bool:
         try:
@@ -161,6 +171,19 @@ class SQLiteStore(Store):
 
         if not self._file.frozen_by and not copied("PASSIVE"):  # which waits for no writer
             self._insist(lambda: copied("FULL"))
+
+    def settle(self) -> None:
+        with self._file.lock:
+            if not self._file.frozen_by:
+                self._ask("PRAGMA busy_timeout=0")
+                try:
+                    self._ask("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    self._ask(f"PRAGMA busy_timeout={SECONDS_TO_WAIT * 1000:.0f}")
+
+    def discard(self) -> None:
+        """Close a scratch file, of which no copy is wanted."""
+        self._file.disconnect()
 
     def close(self) -> None:
         try:

@@ -9,19 +9,20 @@ import sqlite3
 import threading
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteDatastore
 
-from ..errors import Refused
+from ..errors import RESTORE, Refused
 from .store import Conflict
 
 MEMORY = ":memory:"
 SECONDS_TO_WAIT = 30  # for another program's lock
-_RESTORE = "Restore the file from a copy, or import an archive into a new ledger."
+_SECONDS_BETWEEN_LOOKS = 0.002  # at the file's path, so that a run of commits does not pay for one each
 _FAILURES = {
     sqlite3.SQLITE_NOTADB: ("is not a ledger", "Check the path. An archive is read with `import`."),
-    sqlite3.SQLITE_CORRUPT: ("is damaged", _RESTORE),
+    sqlite3.SQLITE_CORRUPT: ("is damaged", RESTORE),
     sqlite3.SQLITE_FULL: ("cannot grow, because the disk is full", "Free some space and try again."),
     sqlite3.SQLITE_READONLY: (
         "is read-only",
@@ -48,6 +49,13 @@ def code_of(error: BaseException | None) -> int:
 def failure(location: str, code: int) -> Refused:
     cause, hint = _FAILURES[code]
     return Refused("storage", f"{location} {cause}.", hint)
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        found = os.stat(path)
+        return found.st_dev, found.st_ino
+    return None
 
 
 def _explained(error: Exception, location: str) -> Exception:
@@ -77,6 +85,8 @@ class Transaction:
             if file.frozen_by:
                 file.thaw(self.writes)
             if self.writes and not file.connection.in_transaction:
+                if monotonic() > file.next_look:
+                    file.require_in_place()
                 self.began = True
                 file.cursor.execute("BEGIN IMMEDIATE")
         except BaseException as error:
@@ -109,6 +119,7 @@ class LedgerFile(SQLiteDatastore):
         self.lock = threading.RLock()
         self.frozen_by = 0  # the SQLite error that writing would meet
         self._path = None if location == MEMORY else os.path.realpath(location)
+        self.next_look = 0.0
         self._stamp: object = None
         try:
             self._connect(create)
@@ -126,6 +137,13 @@ class LedgerFile(SQLiteDatastore):
             stale.close()
         if writes and self.frozen_by:
             raise failure(self.location, self.frozen_by)
+
+    def require_in_place(self) -> None:
+        """SQLite would go on committing to a file that was deleted or replaced, and those entries be lost."""
+        if self._path and _identity(self._path) != self._identity:
+            message = f"{self.location} was deleted, moved or replaced while it was open."
+            raise Refused("storage", message, "Close the ledger, or restart the server.")
+        self.next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def disconnect(self) -> None:
         with self.lock:
@@ -155,7 +173,7 @@ class LedgerFile(SQLiteDatastore):
                     raise
         if obstacle:
             self._open(f"{address}ro&immutable=1")
-        self.frozen_by, self._stamp = obstacle, stamp
+        self.frozen_by, self._stamp, self._identity = obstacle, stamp, path and _identity(path)
 
     def _open(self, address: str) -> None:
         connection = sqlite3.connect(

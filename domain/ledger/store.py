@@ -52,8 +52,15 @@ class Store(ABC):
         """A database transaction that this thread's reads and writes join. It may be nested."""
 
     @abstractmethod
+    def delete(self, table: str, prefix: str) -> None:
+        """Remove every stream whose id starts with `prefix`: only snapshots, or what was never published."""
+
     def drop_snapshots(self, prefix: str) -> None:
-        """Empty the cache for every stream whose id starts with `prefix`."""
+        self.delete(SNAPSHOTS, prefix)
+
+    def settle(self) -> None:
+        """Have a file hold everything by itself, unless that means waiting for another program."""
+        return
 
     @abstractmethod
     def close(self) -> None: ...

@@ -11,6 +11,7 @@ from ..world import subject
 from . import streams
 from .entry import Entry
 from .journal import NUMBER_BITS, Journal
+from .loading import REMAKE
 from .store import EVENTS, SNAPSHOTS, Row
 
 _ROWS_CHECKED_AT_ONCE = 2000
@@ -75,9 +76,8 @@ class StreamAudit:
                 self._counts[stream] += len(expected)
             for number, row in expected:
                 if not self._same(row, stored.get(row.originator_version)):
-                    self._found.append(
-                        Flaw(number, f"A stored {_kind(row)} row is not what entry {number} says.")
-                    )
+                    problem = f"A stored {_kind(row)} row is not what entry {number} says."
+                    self._found.append(Flaw(number, f"{problem} {REMAKE}"))
                     break
 
     def _same(self, row: Row, stored: Row | None) -> bool:
@@ -108,7 +108,7 @@ class StreamAudit:
         if count > self._counts[stream]:
             for number, row in self._numbered(stream):
                 if number <= last and row.originator_version not in self._versions_from(number, stream):
-                    raise Flaw(max(number, 1), f"A stored {_kind(row)} row comes from no entry.")
+                    raise Flaw(max(number, 1), f"A stored {_kind(row)} row comes from no entry. {REMAKE}")
         if whole and latest > last and latest > self.journal.head():
             raise Flaw(last + 1, f"Events of entry {latest} are stored, but the entries end at {last}.")
 

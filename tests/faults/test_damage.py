@@ -8,9 +8,10 @@ import pytest
 
 from scvmledger import Ledger, Refused
 from scvmledger.domain.ledger.format import FORMAT
-from support.archives import seeded, view
+from scvmledger.tools.bench.simulation import play
+from support.archives import exported, restored, seeded, view
 from support.cli import scvm
-from support.faults import BLOW, blows_in, lines, started
+from support.faults import BLOW, FULL_HP, blows_in, lines, started
 
 PAGE = 4096
 BLOWS = 120  # enough for two snapshots
@@ -38,7 +39,7 @@ def sql(path, statement, *values):
 
 
 def outcome_of_damage(path, shown):
-    """Reading and writing give a result or a refusal, and whatever reads wrongly does not verify."""
+    """A sheet is right or refused, and whatever else reads wrongly does not verify."""
 
     def attempt(use):
         with Ledger(path) as ledger:
@@ -47,6 +48,9 @@ def outcome_of_damage(path, shown):
             except Refused as refusal:
                 return refusal
 
+    for at, hp in ((None, FULL_HP - BLOWS), (40, FULL_HP - 38), (75, FULL_HP - 73)):
+        sheet = attempt(lambda game, at=at: game.sheet("vatan", at))
+        assert isinstance(sheet, Refused) or (sheet.name, sheet.hp.current) == ("Vatan", hp)
     seen, checked = attempt(view), attempt(lambda game: game.verify())
     written = attempt(lambda game: game.do(BLOW))
     assert getattr(written, "code", None) != "conflict", written.message
@@ -79,9 +83,73 @@ def test_flipped_bits_never_verify_as_another_campaign(path, sound, times):
         assert outcome_of_damage(path, shown) != "unnoticed", seed
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM scvm_events WHERE originator_version = 110 << 24",
+        f"DELETE FROM scvm_events WHERE originator_version = {BLOWS + 2} << 24",
+        "DELETE FROM scvm_events WHERE topic LIKE 'RosterJoined%'",
+        "UPDATE scvm_events SET state = replace(state, '1', '7') WHERE originator_version = 110 << 24",
+    ],
+    ids=["a row is lost", "the last row is lost", "the campaign's row is lost", "a row is changed"],
+)
+def test_damaged_events_are_passed_over_for_the_entries_and_mended_as_verify_says(
+    path, sound, statement, caplog
+):
+    sql(path, statement)
+    with Ledger(path) as ledger:
+        game = ledger.campaign()
+        assert view(game) == sound[1]
+        assert "`export` an archive" in caplog.text
+        assert "`export` an archive" in game.verify().problem
+        game.do(BLOW)
+        mended = restored(exported(game))
+    assert (mended.verify().valid, mended.sheet("vatan").hp.current) == (True, FULL_HP - BLOWS - 1)
+
+
+def test_a_sound_campaign_is_never_taken_for_damaged(caplog):
+    with seeded(2):
+        play(game := Ledger(":memory:").create("Rotblack"), 400)
+    ids = {id for line in game.entries() for id in line.names}
+    for at in range(1, game.head + 1, 3):
+        world = game.reader().world(at)
+        assert {id for id in ids if world.character(id).exists} >= {*world.campaign.roster}
+    assert not caplog.text
+
+
+def test_the_history_of_a_field_is_refused_if_a_row_of_it_is_lost(path):
+    sql(path, "DELETE FROM scvm_events WHERE originator_version = 10 << 24")
+    assert "events of a character are damaged" in scvm("why vatan hp --ledger", path, status=1).err
+
+
+def test_someone_whose_leaving_is_lost_stays_retired(path):
+    scvm("retire vatan --ledger", path)
+    sql(path, "DELETE FROM scvm_events WHERE topic LIKE 'CharacterRetired%'")
+    assert "has retired" in scvm("heal vatan --amount 1 --ledger", path, status=1).err
+
+
+@pytest.mark.parametrize("command", ["heal vatan --amount 1", "start-session"])
+def test_the_loss_of_the_last_entries_is_named(path, command):
+    scvm(f"{command} --ledger", path)
+    sql(path, "DELETE FROM scvm_entries WHERE originator_version > ?", BLOWS + 2)
+    assert f"the entries end at {BLOWS + 2}" in scvm(f"{command} --ledger", path, status=1).err
+    with Ledger(path) as ledger:
+        assert restored(exported(ledger.campaign())).head == BLOWS + 2
+
+
+def test_rows_that_were_saved_as_text_read_the_same(path, sound):
+    for table in ("entries", "events", "snapshots"):
+        sql(path, f"UPDATE scvm_{table} SET state = CAST(state AS TEXT) WHERE topic != 'Seed'")
+    with Ledger(path) as ledger:
+        game = ledger.campaign()
+        assert view(game) == sound[1]
+        game.do({"action": "roll", "expression": "d6"})
+        assert game.verify().valid
+
+
 def test_a_damaged_ledger_says_how_to_recover(path):
     path.write_bytes(path.read_bytes()[: 3 * PAGE])
-    assert "is damaged.\nRestore the file from a copy" in scvm("sheet vatan --ledger", path, status=1).err
+    assert "is damaged.\nRestore the ledger from a copy" in scvm("sheet vatan --ledger", path, status=1).err
 
 
 @pytest.mark.parametrize(
@@ -91,6 +159,7 @@ def test_a_damaged_ledger_says_how_to_recover(path):
         "DELETE FROM scvm_snapshots",
         "UPDATE scvm_snapshots SET state = CAST(replace(state, 'Vatan', 'Satan') AS BLOB)",
         "UPDATE scvm_snapshots SET state = NULL, topic = NULL",
+        "UPDATE scvm_snapshots SET originator_version = originator_version + (8 << 24)",
     ],
 )
 @pytest.mark.parametrize("while_open", [False, True])

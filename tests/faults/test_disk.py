@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from scvmledger import Ledger, Refused
+from support.archives import exported, imported
 from support.faults import BLOW, FULL_HP, blows_in, child, lines, run_confined, started
 
 SHEET = {"query": "sheet", "character": "vatan"}
@@ -134,3 +135,20 @@ def test_a_ledger_that_may_not_be_read(folder):
     path.chmod(0)
     (reply,), _ = run_confined(path, [SHEET])
     assert reply["error"]["message"] == f"{path} cannot be opened."
+
+
+def test_an_import_that_is_interrupted_leaves_no_rows(tmp_path):
+    def interrupt(stage, done, total):
+        if stage == "storing":
+            raise KeyboardInterrupt
+
+    def rows(ledger):
+        with ledger.store().atomic() as cursor:
+            tables = ("entries", "events", "snapshots")
+            return [cursor.execute(f"SELECT count(*) FROM scvm_{table}").fetchone()[0] for table in tables]
+
+    with Ledger(started(tmp_path / "a.scvm", 120)) as source, Ledger(started(tmp_path / "b.scvm")) as target:
+        archive, before = exported(source.campaign()), rows(target)
+        with pytest.raises(KeyboardInterrupt):
+            imported(target, archive, progress=interrupt)
+        assert rows(target) == before

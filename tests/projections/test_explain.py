@@ -92,7 +92,7 @@ def test_a_forged_face_is_false(tmp_path):
     with Ledger(path) as ledger:
         (face,) = do(ledger.create("Rotblack"), "roll", expression="d20").rolls[0].faces
     with closing(sqlite3.connect(path)) as connection, connection:
-        forgery = "UPDATE scvm_entries SET state = CAST(replace(state, ?, ?) AS BLOB) WHERE topic = 'Entry'"
+        forgery = "UPDATE scvm_entries SET state = CAST(replace(state, ?, ?) AS BLOB) WHERE topic != 'Pack'"
         connection.execute(forgery, (f'"faces":[{face}]', f'"faces":[{face % 20 + 1}]'))
     with Ledger(path) as ledger:
         with pytest.raises(Refused, match="Entry 2 is missing or damaged"):

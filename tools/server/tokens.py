@@ -11,7 +11,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...domain.errors import Refused
+from ...domain.errors import RESTORE, Refused
 from ...domain.ledger.runner import retrying
 from ...domain.ledger.store import EVENTS, Row, Writes
 from ...domain.model import Model, Name
@@ -171,8 +171,7 @@ def _record_in(row: Row) -> _Record:
     try:
         return _Record.model_validate_json(row.state)
     except ValueError as error:
-        hint = "Restore the ledger from a copy, or import an archive into a new one."
-        raise Refused("storage", "The list of tokens is damaged.", hint) from error
+        raise Refused("storage", "The list of tokens is damaged.", RESTORE) from error
 
 
 def _signature(record: _Record, claim: str, campaign: str) -> str:

@@ -1,0 +1,39 @@
+"""The census: how many events the campaign and each member of its roster have after an entry.
+
+A damaged page can drop rows from a stream without a trace, and this is how that is noticed. It is kept in the
+topic of the entry's row, outside the hash, as one byte for each aggregate.
+"""
+
+from ..campaign import Campaign
+from ..world import World
+
+Census = dict[str | None, int]  # None is the campaign
+MODULUS = 256
+
+
+def census_after(earlier: Census, before: World, after: World) -> Census:
+    """`after` is a fork of `before`. Someone is loaded only if `earlier` does not have them."""
+    drafts = after.drafts
+    census: Census = {None: after.campaign.version % MODULUS}
+    for id in after.campaign.roster:
+        if id in drafts or id not in earlier:
+            census[id] = (drafts.get(id) or before.character(id)).version % MODULUS
+        else:
+            census[id] = earlier[id]
+    return census
+
+
+def topic_of(census: Census) -> str:
+    return f"Entry/{bytes(census.values()).hex()}"
+
+
+def counts_in(topic: object) -> bytes:
+    """The campaign's count, and then the roster's in order. Entries from version 0.1.0 have none."""
+    try:
+        return bytes.fromhex(str(topic).partition("/")[2])
+    except ValueError:
+        return b""
+
+
+def census_of(campaign: Campaign, counts: bytes) -> Census:
+    return dict(zip((None, *campaign.roster), counts, strict=False))

@@ -1,0 +1,92 @@
+"""Loading aggregates from their streams or, where those prove damaged, from the entries themselves."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..campaign import Campaign
+from ..character import Character
+from ..errors import RESTORE, Refused
+from ..events.base import Event
+from ..events.corrections import State
+from ..world import World, copy_of, subject
+from . import streams
+from .census import MODULUS, Census, census_of, counts_in
+from .chain import GENESIS, unreadable
+from .store import ENTRIES, EVENTS
+
+if TYPE_CHECKING:
+    from .journal import Journal
+
+REMAKE = "To mend that, `export` an archive and `import` it into a new ledger."
+
+
+def world_at(journal: "Journal", at: int, *, snapshots: bool = True) -> tuple[World, Census]:
+    row = journal.store.last(ENTRIES, journal.id, at)
+    counts = counts_in(row.topic) if row and row.originator_version == at else b""
+    campaign = _load(journal, None, Campaign(), at, counts[0] if counts else None, snapshots)
+    census = census_of(campaign, counts)
+    return world_around(journal, campaign, at, census, snapshots), census
+
+
+def world_around(
+    journal: "Journal", campaign: Campaign, at: int, census: Census, snapshots: bool = True
+) -> World:
+    def load(id: str) -> Character:
+        who = _load(journal, id, Character(id), at, census.get(id), snapshots)
+        in_play = who.exists and not who.retired and who.status != "dead"
+        if in_play and id not in campaign.roster:  # so the event with which they left may be lost
+            return _from_entries(journal, id, Character(id), at)
+        return who
+
+    return World(campaign, load)
+
+
+def _load(
+    journal: "Journal", id: str | None, blank: State, at: int, count: int | None, snapshots: bool
+) -> State:
+    try:
+        state = streams.load(journal.store, journal.stream(id), copy_of(blank), at, snapshots=snapshots)
+        if count in (None, state.version % MODULUS):
+            return state
+    except Refused as refusal:
+        if "entry" not in refusal.details:  # a fault of the store, and not of one row
+            raise
+    return _from_entries(journal, id, blank, at)
+
+
+def _from_entries(journal: "Journal", id: str | None, state: State, at: int) -> State:
+    previous = GENESIS
+    for link in journal.links(1, at):
+        if link.hash != (previous := link.hash_after(previous)):
+            raise unreadable(link.number)
+        events: list[Any] = [event for event in journal.entry_in(link).effects if subject(event) == id]
+        for event in events:
+            event.apply(state)
+        state.version += len(events)
+    import logging
+
+    logging.getLogger("scvmledger").warning("%s Its entries were read instead. %s", _damage(id), REMAKE)
+    return state
+
+
+def events_by_entry(
+    journal: "Journal", id: str | None, state: State, at: int
+) -> Iterator[tuple[int, list[Event]]]:
+    """`streams.fold_by_entry`, once it is known that no row is missing."""
+    world, stream = journal.world(at), journal.stream(id)
+    stored = sum(map(len, journal.store.pages(EVENTS, stream, lte=streams.last_version(at))))
+    if stored != (world.campaign if id is None else world.character(id)).version:
+        raise Refused("storage", _damage(id), REMAKE)
+    return streams.fold_by_entry(journal.store, stream, state, at)
+
+
+def require_entries_behind(journal: "Journal", id: str | None) -> None:
+    """Refuse if a stream goes on past the last entry, because then the campaign's end has been lost."""
+    row = journal.store.last(EVENTS, journal.stream(id))
+    if row and (number := streams.entry_of(row)) > (head := journal.head()):
+        message = f"Events of entry {number} are stored, but the entries end at {head}."
+        raise Refused("storage", message, f"{RESTORE} `export` still saves the entries up to {head}.")
+
+
+def _damage(id: str | None) -> str:
+    return f"The stored events of {'the campaign' if id is None else 'a character'} are damaged."
