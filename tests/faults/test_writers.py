@@ -2,14 +2,16 @@
 
 import json
 import shutil
+import signal
 import sqlite3
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
-from scvmledger import Ledger
+from scvmledger import Ledger, Refused
 from scvmledger.domain.ledger import sqlite, sqlite_file
 from support.archives import seeded
 from support.cli import SCVM, scvm
@@ -81,10 +83,10 @@ def test_the_one_file_holds_everything_after_any_command_with_a_server_running(t
         ("token", "create", "--role", "gm"),
     ]
     with serving(path) as server:
-        client = server.client(server.token("gm"))
+        client, logged = server.client(server.token("gm")), []
         for number, command in enumerate(commands):
             served = [post(client) for _ in range(3)]
-            assert (tmp_path / "a.scvm-wal").stat().st_size
+            logged.append((tmp_path / "a.scvm-wal").stat().st_size)
             process(path, *command)
             shutil.copyfile(path, copy)
             assert blows_in(copy, served) == 3 * (number + 1) + 1
@@ -92,6 +94,36 @@ def test_the_one_file_holds_everything_after_any_command_with_a_server_running(t
         scvm("take-damage nobody --amount 1 --ledger", path, status=1)
         shutil.copyfile(path, copy)
         assert blows_in(copy, served) == 3 * len(commands) + 2
+    assert any(logged)
+
+
+def test_a_server_brings_the_one_file_up_to_date_by_itself(tmp_path):
+    path, copy = started(tmp_path / "a.scvm"), tmp_path / "copy.scvm"
+    with serving(path) as server:
+        served, deadline = [post(server.client(server.first_token))], time.monotonic() + PATIENCE
+        while (tmp_path / "a.scvm-wal").stat().st_size and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert blows_in(shutil.copyfile(path, copy), served) == 1
+
+
+def test_a_server_whose_terminal_closes_ends_cleanly(tmp_path):
+    path = started(tmp_path / "a.scvm")
+    with serving(path) as server:
+        served = [post(server.client(server.first_token))]
+        server.process.send_signal(signal.SIGHUP)
+        assert (server.process.wait(PATIENCE), server.tokens.grant_of(server.first_token)) == (0, None)
+        assert blows_in(shutil.copyfile(path, tmp_path / "copy.scvm"), served) == 1
+
+
+@pytest.mark.parametrize("fate", ["deleted", "replaced"])
+def test_nothing_is_acknowledged_once_the_file_is_gone(tmp_path, monkeypatch, fate):
+    monkeypatch.setattr(sqlite_file, "_SECONDS_BETWEEN_LOOKS", -1)
+    path, other = started(tmp_path / "a.scvm"), started(tmp_path / "b.scvm")
+    with Ledger(path) as ledger:
+        ledger.campaign().do(BLOW)
+        path.unlink() if fate == "deleted" else other.replace(path)
+        with pytest.raises(Refused, match="deleted, moved or replaced"):
+            ledger.campaign().do(BLOW)
 
 
 @pytest.fixture

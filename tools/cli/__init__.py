@@ -13,7 +13,7 @@ _STAND_INS = {"−": "-", "–": "-", "×": "x", "→": "->", "…": "...", "’
 
 
 def main() -> NoReturn:
-    # Starting up makes many objects and no garbage, and collecting them took a fifth of a short command.
+    # Starting up makes many objects and no garbage, and collecting would take a fifth of a short command.
     gc.set_threshold(200_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     codecs.register_error("scvm", _stand_in)
@@ -23,6 +23,8 @@ def main() -> NoReturn:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=errors)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the ledger is closed
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        signal.signal(signal.SIGHUP, lambda number, _: signal.raise_signal(signal.SIGTERM))
     try:
         from .invocation import invoke
 

@@ -5,8 +5,9 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Generator, Sequence
+from contextlib import contextmanager, suppress
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -22,6 +23,7 @@ from .tokens import Issued, NewToken
 
 _SECONDS_TO_FINISH = 3  # for replies to go out; work on the store is waited for however long it takes
 _SECONDS_TO_KEEP_ALIVE = 75  # longer than clients do, so that it is they who close an idle connection
+_SECONDS_BETWEEN_SETTLINGS = 2
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -63,6 +65,25 @@ def run(app: ASGIApp, listening: socket.socket, before_stopping: Callable[[], No
     Server(config).run([listening])
 
 
+@contextmanager
+def _settling(ledger: Ledger) -> Generator[None]:
+    """Keeps the ledger's one file up to date, for whoever copies it while the server runs."""
+    stopped = threading.Event()
+
+    def settle() -> None:
+        while not stopped.wait(_SECONDS_BETWEEN_SETTLINGS):
+            with suppress(Refused):
+                ledger.store().settle()
+
+    thread = threading.Thread(target=settle, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
+
+
 def serve(
     ledger: Ledger,
     campaign: str | None,
@@ -89,7 +110,7 @@ def serve(
         new = NewToken(role=role, name="GM", campaign=campaign)
         issued = service.tokens.create(new, server=f"{socket.gethostname()} {url}")
         try:
-            with suppress(KeyboardInterrupt):
+            with suppress(KeyboardInterrupt), _settling(ledger):
                 announce(url, issued)
                 run(app, listening, feeds.close)
         finally:
