@@ -13,6 +13,10 @@ SECONDS_A_DAY = 24 * 60 * 60
 LAST_MISERY = 7
 
 
+def day_of(seconds: int) -> int:
+    return seconds // SECONDS_A_DAY + 1
+
+
 class Member(Model):
     """A character's line in the roster, so that a name is found without loading every sheet."""
 
@@ -51,7 +55,7 @@ class Campaign:
 
     @property
     def day(self) -> int:
-        return self.seconds // SECONDS_A_DAY + 1
+        return day_of(self.seconds)
 
     @property
     def next_dawn(self) -> int:

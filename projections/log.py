@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ..domain.campaign import SECONDS_A_DAY
+from ..domain.campaign import SECONDS_A_DAY, day_of
 from ..domain.errors import Refused
 from ..domain.events import event_types
 from ..domain.ledger.entry import PERMANENT, Entry
@@ -21,6 +21,7 @@ from ..domain.world import subject
 from .narration import narrate_ruling
 from .outcome import Outcome, outcome_fields
 from .reader import Reader
+from .sieve import Sieve, in_session, mentioning, on_day, sifted
 
 Position = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -86,7 +87,7 @@ def line_of(reader: Reader, entry: Entry) -> LogLine:
     )
     if standing.clock:
         seconds, fields["session"] = standing.clock
-        fields.update(day=seconds // SECONDS_A_DAY + 1, minutes=seconds % SECONDS_A_DAY // 60)
+        fields.update(day=day_of(seconds), minutes=seconds % SECONDS_A_DAY // 60)
     return LogLine.trusted(fields)
 
 
@@ -97,12 +98,12 @@ def lines(reader: Reader, first: int = 1) -> Iterator[LogLine]:
 
 
 def log(reader: Reader, query: LogQuery) -> list[LogLine]:
-    history, tests = reader.history, _tests(reader, query)
+    tests, sieves = _tests(reader, query)
     numbers = range(
         (query.after or 0) + 1,
         reader.head + 1 if query.before is None else min(query.before, reader.head + 1),
     )
-    entries = map(history.entry, reversed(numbers) if query.after is None else numbers)
+    entries = sifted(reader.history, reversed(numbers) if query.after is None else numbers, sieves)
     found = (line_of(reader, entry) for entry in entries if all(test(entry) for test in tests))
     if words := query.text and folded(query.text):
         found = (
@@ -118,7 +119,7 @@ def log(reader: Reader, query: LogQuery) -> list[LogLine]:
     return page
 
 
-def _tests(reader: Reader, query: LogQuery) -> list[Callable[[Entry], bool]]:
+def _tests(reader: Reader, query: LogQuery) -> tuple[list[Callable[[Entry], bool]], list[Sieve]]:
     history = reader.history
 
     def ruling(entry: Entry) -> Ruling | None:
@@ -139,28 +140,35 @@ def _tests(reader: Reader, query: LogQuery) -> list[Callable[[Entry], bool]]:
         return entry.action == action or bool(entry.ruling and entry.ruling.command["action"] == action)
 
     tests: list[Callable[[Entry], bool]] = []
+    sieves: list[Sieve] = []
     if query.character:
         id = _character(reader, query.character)
         tests.append(lambda entry: involves(entry, id))
+        sieves.append(mentioning(id))
     if action := query.action and folded(query.action):
         tests.append(lambda entry: is_action(entry, action))
+        sieves.append(mentioning(action))
     if kind := query.event and _event_type(query.event):
         tests.append(lambda entry: has_event(entry, kind))
+        sieves.append(mentioning(kind))
     if person := query.by and folded(query.by):
         tests.append(lambda entry: person in (folded(entry.by or ""), folded(entry.via or "")))
     if query.ref:
         tests.append(lambda entry: query.ref in _refs(entry.refs))
+        sieves += mentioning('"refs"'), mentioning(query.ref.rpartition("=")[2])
     if query.session is not None:
         tests.append(lambda entry: history.clock(entry)[1] == query.session)
+        sieves.append(in_session(query.session))
     if query.day is not None:
-        tests.append(lambda entry: history.clock(entry)[0] // SECONDS_A_DAY + 1 == query.day)
+        tests.append(lambda entry: day_of(history.clock(entry)[0]) == query.day)
+        sieves.append(on_day(query.day))
     if since := query.since and _in_utc(query.since):
         tests.append(lambda entry: played_at(entry) >= since)
     if until := query.until and _in_utc(query.until):
         tests.append(lambda entry: played_at(entry) < until)
     if query.undone is not None:
         tests.append(lambda entry: bool(history.undone_by(entry)) == query.undone)
-    return tests
+    return tests, sieves
 
 
 def _character(reader: Reader, name: str) -> str:

@@ -5,24 +5,26 @@ takes one pass over the entries, in memory that does not grow with them.
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from pydantic import Field
 
-from ..domain.campaign import SECONDS_A_DAY
+from ..domain.campaign import day_of
 from ..domain.dice.roll import Roll
 from ..domain.events.points import OmenSpent
 from ..domain.events.wounds import DamageTaken, Died, Healed
 from ..domain.ledger.entry import Entry
 from ..domain.model import Model
 from ..domain.names import folded
+from ..domain.progress import Progress, counted
 from ..domain.rules.tests import passed
 from ..domain.ruling import Result, Ruling
 from .fairness import SIGNIFICANCE
 from .histograms import DiceTally, Histogram
 from .reader import Reader
+from .sieve import in_session, mentioning, sifted
 from .stats_query import StatsQuery
 
 __all__ = ["Statistics", "StatsQuery", "statistics"]
@@ -115,14 +117,14 @@ class _Record:
 
 
 def statistics(
-    reader: Reader, query: StatsQuery | None = None, progress: Callable[[int, int], None] | None = None
+    reader: Reader, query: StatsQuery | None = None, progress: Progress | None = None
 ) -> Statistics:
-    """`progress` is told the entries done, and the entries in all."""
     tally = _Tally(reader, query or StatsQuery())
-    for number in range(1, reader.head + 1):
-        tally.add(reader.history.entry(number))
-        if progress and (number % 100 == 0 or number == reader.head):
-            progress(number, reader.head)
+    sieves = [mentioning(tally.only)] if tally.only else []
+    if tally.query.session is not None:
+        sieves.append(in_session(tally.query.session))
+    for entry in sifted(reader.history, counted(reader.head, progress), sieves):
+        tally.add(entry)
     return tally.result()
 
 
@@ -236,7 +238,7 @@ class _Tally:
         causes = self.slain_by if creature else self.causes
         causes[event.cause if event.cause in causes or len(causes) < MOST_CAUSES else OTHERS] += 1
         if not creature:
-            name, day = ruling.cast.get(id, id), self.reader.history.clock(entry)[0] // SECONDS_A_DAY + 1
+            name, day = ruling.cast.get(id, id), day_of(self.reader.history.clock(entry)[0])
             self.deaths.append(Death(entry=entry.entry, character=id, name=name, cause=event.cause, day=day))
 
     def result(self) -> Statistics:

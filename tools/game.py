@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from os import PathLike
 
     from ..domain.ledger.copying import Piece
-    from ..domain.ledger.verify import Progress, Verification
+    from ..domain.ledger.verify import Verification
+    from ..domain.progress import Progress
     from ..projections.changes import Change
     from ..projections.explain import Explanation
     from ..projections.log import LogLine

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from ..errors import Refused
+from ..progress import Progress
 from . import catalog
 from .catalog import Listing
 from .chain import Link, entry_in, is_withheld
@@ -18,7 +19,7 @@ from .shelf import Shelf
 from .sqlite import SQLiteStore
 from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Store, Writes
 from .stream_audit import Flaw
-from .verify import Progress, Verification, seeds_revealed, verify
+from .verify import Verification, seeds_revealed, verify
 
 Piece = Link | bytes  # an entry, or the content of a pack, which comes before the first entry that needs it
 StagedProgress = Callable[[str, int, int], None]  # the stage, entries done, and entries in all (0 if unknown)

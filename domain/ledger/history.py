@@ -35,14 +35,17 @@ class History:
             self._links.update((link.number, link) for link in self.journal.links(max(first - 1, 1), last))
         return self._links[number]
 
+    def sound_link(self, number: int) -> Link:
+        link = self.link(number)
+        if link.hash_after(self.link(number - 1).hash if number > 1 else GENESIS) != link.hash:
+            raise unreadable(number)  # a damaged die must not be shown as a fact
+        return link
+
     def entry(self, number: int) -> Entry:
         if (entry := self._entries.get(number)) is None:
             if len(self._entries) > _MOST_CACHED:
                 self._entries.clear()
-            link = self.link(number)
-            if link.hash_after(self.link(number - 1).hash if number > 1 else GENESIS) != link.hash:
-                raise unreadable(number)  # a damaged die must not be shown as a fact
-            entry = self._entries[number] = self._read(link)
+            entry = self._entries[number] = self._read(self.sound_link(number))
         return entry
 
     def _read(self, link: Link) -> Entry:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ..campaign import SECONDS_A_DAY
+from ..campaign import day_of
 from ..character import Status
 from ..commands import Later
 from ..errors import Refused
@@ -124,7 +124,7 @@ class Replay:
     def _note_clock(self, number: int) -> None:
         """Record it if an action now lies in another day or evening than it was played in."""
         entry, campaign = self.history.entry(number), self.new.campaign
-        moved = (campaign.day, campaign.session) != (entry.seconds // SECONDS_A_DAY + 1, entry.session)
+        moved = (campaign.day, campaign.session) != (day_of(entry.seconds), entry.session)
         clock = (campaign.seconds, campaign.session) if moved else None
         if clock != self.standings.of(number).clock:
             self.standings.update(number, clock=clock)

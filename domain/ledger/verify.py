@@ -5,7 +5,7 @@ It reads the campaign once from its first entry, in memory that does not grow wi
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic_core import from_json, to_json, to_jsonable_python
@@ -15,6 +15,7 @@ from ..dice.roll import Roll, WantedRoll
 from ..dice.sealed import draw_nonce, seal_of, sealed_faces
 from ..errors import Refused
 from ..model import Model
+from ..progress import Progress, report
 from ..ruling import Ruling
 from . import deciding
 from .chain import Link, entry_form, entry_in, is_withheld
@@ -26,7 +27,6 @@ from .referee import parse_call
 from .secrecy import public_entry
 from .stream_audit import Flaw, StreamAudit
 
-Progress = Callable[[int, int], None]  # entries done, and entries in all
 _RECEIPT = re.compile(r"#?(?:([0-9]{1,10})[:\s]+)?([0-9a-f]{16,64})")
 _DECIDED = (
     "ruling", "parts", "open", "secret", "seconds", "session",
@@ -62,8 +62,7 @@ def verify(
     try:
         for link in journal.links(1, head):
             audit.check(link)
-            if progress and (link.number % 100 == 0 or link.number == head):
-                progress(link.number, head)
+            report(progress, link.number, head)
         audit.finish()
     except Flaw as flaw:
         flaws.append(flaw)

@@ -15,7 +15,7 @@ from ...projections.reader import Reader
 from .files import whole_file
 
 if TYPE_CHECKING:
-    from ...domain.ledger.verify import Progress
+    from ...domain.progress import Progress
     from ..game import Game
 
 

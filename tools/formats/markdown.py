@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...domain.names import listed
+from ...domain.progress import Progress
 from ...projections.chapters import Chapter, chapters
 from ...projections.log import LogLine, Mark
 from ...projections.reader import Reader
 from .walk import told_lines
-
-if TYPE_CHECKING:
-    from ...domain.ledger.verify import Progress
 
 # Markup within a line, and what makes a bare address a link. No typed text ever starts a line.
 _MARKUP = re.compile(r"[\\`*_\[\]<>~|${}^@]|[:&](?=\S)|(?<=www)\.|#(?!\d)", re.IGNORECASE)
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
-def write_markdown(reader: Reader, progress: "Progress | None" = None) -> Iterator[str]:
+def write_markdown(reader: Reader, progress: Progress | None = None) -> Iterator[str]:
     audience = "as the players saw it" if reader.player else "with everything that only the GM saw"
     yield f"# {_plain(reader.world().campaign.name)}\n\n"
     yield f"The campaign to entry {reader.head}, {audience}. "

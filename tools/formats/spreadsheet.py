@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from ...domain.dice.roll import Roll
 from ...domain.ledger.entry import Entry
-from ...domain.ledger.verify import Progress, first_recorded
+from ...domain.ledger.verify import first_recorded
+from ...domain.progress import Progress
 from ...projections.chapters import Chapter, placed
 from ...projections.log import LogLine, played_at
 from ...projections.reader import Reader

@@ -4,25 +4,22 @@ Verification cannot run an entry again if it lacks its GM's part or was ruled by
 could put anything there. What would fail whenever it is read must not get into a ledger.
 """
 
-from collections.abc import Callable
-
 from ....domain.errors import Refused
 from ....domain.ledger.journal import Journal
+from ....domain.progress import Progress, counted
 from ....projections.log import LogLine, line_of, played_at
 from ....projections.reader import Reader
-from ..walk import report
 
 _NONSENSE = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError, Refused)
 
 
-def require_legible(journal: Journal, progress: Callable[[int, int], None]) -> None:
+def require_legible(journal: Journal, progress: Progress) -> None:
     reader = Reader(journal, journal.moment(journal.head()), player=False)
     number = 1
     try:
-        for number in range(1, reader.head + 1):
+        for number in counted(reader.head, progress):
             entry = reader.history.entry(number)
             _ = played_at(entry), LogLine.model_validate(vars(line_of(reader, entry))).text
-            report(progress, number, reader.head)
         world = reader.world()
         for id in (*world.campaign.roster, *world.campaign.retired):
             reader.sheet_in(world, id)

@@ -9,11 +9,11 @@ from ....domain.ledger.chain import GENESIS, Link, unreadable
 from ....domain.ledger.copying import pieces
 from ....domain.ledger.entry import Entry
 from ....domain.ledger.shelf import hash_of
-from ....domain.ledger.verify import Progress, first_recorded, seeds_revealed
+from ....domain.ledger.verify import first_recorded, seeds_revealed
+from ....domain.progress import Progress, report
 from ....projections.outcome import Outcome, outcome_fields
 from ....projections.reader import Reader
 from ...game import Game
-from ..walk import report
 from .lines import MAX_LINE, NAME, VERSION, End, EntryLine, Header, PackLine
 from .redaction import Redaction
 

@@ -12,24 +12,22 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from posixpath import dirname, join, normpath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import to_json
 
+from ....domain.progress import Progress
 from ....projections.reader import Reader
 from ....projections.stats import statistics
 from ... import web
 from .chunks import chunks_of, lives
-
-if TYPE_CHECKING:
-    from ....domain.ledger.verify import Progress
 
 _STYLES = ("parts/look.css", "parts/parts.css", "chronicle/chronicle.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def write_chronicle(reader: Reader, progress: "Progress | None" = None) -> Iterator[str]:
+def write_chronicle(reader: Reader, progress: Progress | None = None) -> Iterator[str]:
     """The page, in pieces. It shows exactly what `reader` sees."""
     party = reader.party()
     script, style = "".join(_modules("chronicle/main.js", set())), "".join(map(_source, _STYLES))
@@ -62,7 +60,7 @@ def write_chronicle(reader: Reader, progress: "Progress | None" = None) -> Itera
     yield _block("campaign", campaign) + closing.format(script=script)
 
 
-def _half_of(progress: "Progress | None", half: int) -> "Progress | None":
+def _half_of(progress: Progress | None, half: int) -> Progress | None:
     """The entries are walked twice: for the tale, and for the dice."""
     return progress and (lambda done, total: progress((half * total + done) // 2, total))
 

@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....domain.events.base import Event
 from ....domain.events.corrections import SheetCorrected
 from ....domain.events.lives import CharacterCreated
 from ....domain.events.wounds import Died
 from ....domain.ledger.entry import Entry
+from ....domain.progress import Progress
 from ....projections.arithmetic import sums_of
 from ....projections.chapters import Chapter, placed
 from ....projections.log import LogLine
 from ....projections.proofs import checked_rolls
 from ....projections.reader import Reader
 from ..walk import told_lines
-
-if TYPE_CHECKING:
-    from ....domain.ledger.verify import Progress
 
 Json = dict[str, Any]
 ENTRIES_A_CHUNK = 500
@@ -47,7 +45,7 @@ class Chunk:
     details: list[Json] = field(default_factory=list[Json])
 
 
-def chunks_of(reader: Reader, progress: "Progress | None") -> Iterator[Chunk]:
+def chunks_of(reader: Reader, progress: Progress | None) -> Iterator[Chunk]:
     told = placed(told_lines(reader, progress))
     last: Chapter | None = None
     fights = 0
