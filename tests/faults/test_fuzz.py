@@ -2,13 +2,15 @@
 
 import json
 import subprocess
+from contextlib import nullcontext
 
 import pytest
 
+from scvmledger import Refused
 from scvmledger.domain.commands import OPTIONS
 from support import fuzzing
 from support.faults import child
-from support.fuzzed_readers import READERS, parameters_of, table
+from support.fuzzed_readers import READERS, maybe_refused, parameters_of, table
 from support.mutation import HOSTILE
 
 # Cases in the quick run, and in the soak.
@@ -17,8 +19,10 @@ CASES = {
     "pack-files": (60, 3000),
     "packs-in-play": (30, 2000),
     "commands": (400, 20_000),
+    "lines": (200, 5000),
     "archives": (60, 4000),
     "ocf": (200, 10_000),
+    "ocf-yaml": (100, 3000),
     "foundry": (200, 10_000),
 }
 LENGTHS = pytest.mark.parametrize(
@@ -58,3 +62,17 @@ def test_the_fuzzer_reports_any_other_exception(monkeypatch):
     tally = fuzzing.fuzz("brittle", range(4))
     assert tally["read"] == 3
     assert [("Case 2" in each, "ZeroDivisionError" in each) for each in tally["faults"]] == [(True, True)]
+
+
+@pytest.mark.parametrize("passed_over", [nullcontext, maybe_refused])
+def test_the_fuzzer_reports_a_storage_refusal(monkeypatch, passed_over):
+    class Blaming:
+        def feed(self, rng, number):
+            self.input = ("invalid", "storage")[number]
+            with passed_over():
+                raise Refused(self.input, "No.")
+
+    monkeypatch.setitem(READERS, "blaming", Blaming)
+    assert [each.splitlines()[0] for each in fuzzing.fuzz("blaming", range(2))["faults"]] == [
+        "Case 1: 'storage'"
+    ]

@@ -1,19 +1,27 @@
 """Each reader with a mutated input. What it accepts is then used, and must be sound."""
 
+import io
 import json
 import random
-from contextlib import suppress
+from codecs import BOM_UTF8, BOM_UTF16_LE
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
+from unittest.mock import patch
 
 from scvmledger import Ledger, Refused
 from scvmledger.domain.commands import OPTIONS
 from scvmledger.domain.dice.notation import MAX_TOTAL, parse
+from scvmledger.domain.errors import Code
 from scvmledger.packs import loader
 from scvmledger.packs.check import check_packs
+from scvmledger.tools.cli import lines as json_lines
+from scvmledger.tools.cli.context import Context
+from scvmledger.tools.formats.characters import write_ocf
 from support import archives
 from support.improviser import Improviser
-from support.mutation import HOSTILE, mutated, mutated_bytes, places
+from support.mutation import HOSTILE, SIGNS, mutated, mutated_bytes, mutated_yaml, places
 from support.steps import add, do
 
 GEAR = ["sword", "armor.medium", "shield", "scrolls.unclean.death", "red-poison", "medicine-chest", "food"]
@@ -27,6 +35,20 @@ def table(packs=()):
     do(game, "add-creature", creature="goblin")
     do(game, "test", "vatan", ability="strength")
     return game
+
+
+def require_named(refusal):
+    """Bad input is never the storage's fault."""
+    assert refusal.code in set(get_args(Code)) - {"storage"} and refusal.message, refusal.to_dict()
+    json.dumps(refusal.to_dict(), ensure_ascii=False).encode()  # every interface must be able to print it
+
+
+@contextmanager
+def maybe_refused():
+    try:
+        yield
+    except Refused as refusal:
+        require_named(refusal)
 
 
 def require_sound(game):
@@ -96,7 +118,7 @@ class PacksInPlay:
             }.get(name, [])
         fields = {action.name: action.command.model_fields for action in game.actions()}
         for command in (*commands, {"action": "attack", "target": "goblin"}, {"action": "get-better"}):
-            with suppress(Refused):
+            with maybe_refused():
                 game.do(
                     {
                         **command,
@@ -166,7 +188,7 @@ class Parameters:
             {**example, **({"entry": 5} if "entry" in example else {})} for example in action.examples
         ]
         for guess in guesses:
-            with suppress(Refused):
+            with maybe_refused():
                 improviser.game.do({"action": action.name, **guess})
                 return guess
         return guesses[0]
@@ -233,6 +255,65 @@ class Commands(Parameters):
         return command["action"], mutated(rng, command)
 
 
+class Lines:
+    """Commands and queries as the bytes that `scvm run` reads, with and without `--batch`."""
+
+    QUERIES = (
+        {"query": "sheet", "character": "vatan", "at": 3},
+        {"query": "log", "limit": 2},
+        {"query": "explain", "entry": 5},
+        {"query": "why", "character": "vatan", "field": "hp"},
+        {"query": "odds", "command": {"action": "test", "character": "vatan", "ability": "agility"}},
+    )
+    SIGNS = (*SIGNS, b"\r\n", b"NaN", b"\xe2\x80\xa8", b'"query": 1, ', b'{"a":' * 40, BOM_UTF16_LE)
+
+    def __init__(self):
+        self.improviser, self.game = Improviser(table(), None), table()
+
+    def line(self, rng):
+        self.improviser.rng = rng
+        request = rng.choice(self.QUERIES) if rng.random() < 0.3 else self.improviser.command()
+        if rng.random() < 0.3:
+            return json.dumps(mutated(rng, request)).encode()
+        line = json.dumps(request, ensure_ascii=False).encode()
+        if rng.random() < 0.05:  # at the limit, or just over
+            return line.rjust(json_lines.MAX_LINE + rng.randrange(4))
+        return mutated_bytes(rng, line, self.SIGNS) if rng.random() < 0.7 else line
+
+    def replies(self, options):
+        cli, out = Context(), io.TextIOWrapper(io.BytesIO())
+        cli.game = self.game
+        with patch("sys.stdin", io.TextIOWrapper(io.BytesIO(self.input))), redirect_stdout(out):
+            status = json_lines.run.main(options, standalone_mode=False, obj=cli)
+        replies = [json.loads(line) for line in out.buffer.getvalue().decode().splitlines()]
+        assert status == (not all(reply["ok"] for reply in replies))
+        return replies
+
+    def feed(self, rng, number):
+        lines = [self.line(rng) for _ in range(rng.randint(1, 4))]
+        self.input = rng.choice((b"", b"", BOM_UTF8)) + rng.choice((b"\n", b"\r\n")).join(lines)
+        if self.game.head > (head := self.improviser.game.head):
+            self.game = table()
+        replies = self.replies(["--batch"] * (number % 2))
+        asked = [
+            n for n, line in enumerate(self.input.split(b"\n"), 1) if line.removeprefix(BOM_UTF8).strip()
+        ]
+        assert len(replies) == len(asked), "One line out for each line in."
+        refusals = []
+        for line, reply in zip(asked, replies, strict=True):
+            if not reply["ok"]:
+                assert reply["error"]["line"] == line
+                refusals.append(Refused(reply["error"]["code"], reply["error"]["message"]))
+                require_named(refusals[-1])
+        assert [reply["entry"] for reply in replies if "hash" in reply] == [
+            *range(head + 1, self.game.head + 1)
+        ]
+        if self.game.head > head:
+            require_sound(self.game)
+        if refusals and len(refusals) == len(replies):
+            raise refusals[0]
+
+
 class Archives:
     """Bytes and lines are mutated, and so are the entries inside, with every hash then made to fit."""
 
@@ -262,9 +343,12 @@ class CharacterFiles:
         do(game, "apply", "vatan", effect="unseen", duration="3 rounds")
         do(game, "add-character", **{**Improviser(game, rng).sheet(), "name": "Grit"})
         ids = [who.id for who in game.party().characters]
-        self.samples = [archives.exported(game, format, character=id) for id in ids]
+        self.samples = [self.written(game, format, id) for id in ids]
 
-    def feed(self, rng, number):
+    def written(self, game, format, id):
+        return archives.exported(game, format, character=id)
+
+    def content(self, rng, number):
         sample = rng.choice(self.samples)
         if number % 3:
             original = json.loads(sample)
@@ -272,7 +356,10 @@ class CharacterFiles:
                 if key == "scvmledger":  # as another program would write it
                     del holder[key]
             sample = json.dumps(mutated(rng, original)).encode()
-        self.input = sample if number % 3 else mutated_bytes(rng, sample)
+        return sample if number % 3 else mutated_bytes(rng, sample)
+
+    def feed(self, rng, number):
+        self.input = self.content(rng, number)
         ledger = Ledger(":memory:")
         game = ledger.create("Rotblack")
         try:
@@ -283,13 +370,23 @@ class CharacterFiles:
         require_sound(game)
 
 
+class YamlCharacterFiles(CharacterFiles):
+    def written(self, game, format, id):
+        return write_ocf(game.reader(), id, yaml=True)
+
+    def content(self, rng, number):
+        return (mutated_yaml if number % 3 else mutated_bytes)(rng, rng.choice(self.samples))
+
+
 READERS = {
     "dice": Dice,
     "pack-files": PackFiles,
     "packs-in-play": PacksInPlay,
     "parameters": Parameters,
     "commands": Commands,
+    "lines": Lines,
     "archives": Archives,
     "ocf": lambda: CharacterFiles("ocf"),
+    "ocf-yaml": lambda: YamlCharacterFiles("ocf"),
     "foundry": lambda: CharacterFiles("foundry"),
 }

@@ -11,12 +11,10 @@ import signal
 import sys
 import traceback
 from collections import Counter
-from typing import get_args
 
 from scvmledger import Refused
-from scvmledger.domain.errors import Code
 from support.archives import seeded
-from support.fuzzed_readers import READERS
+from support.fuzzed_readers import READERS, require_named
 
 CPU_SECONDS_A_CASE = 10
 MEMORY = 2**30
@@ -35,8 +33,7 @@ def outcome(case):
     try:
         case()
     except Refused as refusal:
-        assert refusal.code in set(get_args(Code)) - {"storage"} and refusal.message, refusal.message
-        json.dumps(refusal.to_dict(), ensure_ascii=False).encode()  # every interface must be able to print it
+        require_named(refusal)
         return "refused"
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -1,6 +1,7 @@
 """Seeded mutation of bytes and of JSON-like values."""
 
 import copy
+import re
 
 
 def nested(depth):
@@ -66,6 +67,27 @@ SIGNS = (
     ),
     *(b"[" * 500, b"? ", b"%YAML 9.9\n", b"\\U7fffffff"),
 )
+
+# What only YAML can say: its own scalars, tags, anchors, merges and blocks.
+YAML_VALUES = (
+    *(b"~", b"yes", b"off", b".inf", b".nan", b"0x1F", b"0o17", b"017", b"1_000", b"=", b"<<", b"|", b">-"),
+    *(b"1" + b":59" * 3000, b"0x" + b"f" * 5000, b"2026-03-01", b"2026-13-45", b"2026-03-01 19:00:00+99"),
+    *(b"!!binary /w==", b"!!set {a, b}", b"!!omap [a: 1]", b"!!int x", b"!!float ''", b"!!bool maybe"),
+    *(b"!!timestamp x", b"!!str 1", b"!!python/tuple [1]", b"!mine 1", b'"\\ud800"', b'"\\0"'),
+    *(b"&a 1", b"*a", b"&a [*a]", b"[&a {b: 1}, {<<: *a}]", b"{<<: 1}", b"{1: 2}", b"{~: 1}", b"{[a]: 1}"),
+    b"[&a0 [x], %b]" % b", ".join(b"&a%d [*a%d, *a%d]" % (n + 1, n, n) for n in range(40)),  # 2**40 items
+)
+
+
+def mutated_yaml(rng, content):
+    """Block-style YAML with a value replaced, or a line dropped, repeated or indented."""
+    if rng.random() < 0.7:
+        start, end = rng.choice([found.span(1) for found in re.finditer(rb": (.+)", content)])
+        return content[:start] + rng.choice(YAML_VALUES) + content[end:]
+    lines = content.splitlines(keepends=True)
+    number = rng.randrange(len(lines))
+    lines[number] = rng.choice((b"", lines[number] * 2, b"  " + lines[number], lines[number].lstrip()))
+    return b"".join(lines)
 
 
 def mutated_bytes(rng, content, signs=SIGNS):
