@@ -47,6 +47,10 @@ class Copy(Model):
     refs: RefValues | None = None
     foreign: dict[str, str] | None = None
 
+    @property
+    def damaged(self) -> bool:
+        return self.broken or self.tiers_lost > 0
+
 
 class Applied(Model):
     """An effect on its holder. It ends by `rounds`, at `ends_at`, with the fight (by its unit), or never."""
@@ -140,6 +144,10 @@ class Character:
         if self.hp > 0:
             return "alive"
         return "broken" if self.hp == 0 and self.kind != "creature" else "dead"
+
+    def clock(self, seconds: int) -> int:
+        """The time that its timers go by, given the campaign's."""
+        return self.retired_at if self.retired else seconds
 
     def pool(self, id: str) -> Pool:
         return self.powers if id == POWERS else self.pools.get(id, NO_POINTS)

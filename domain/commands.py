@@ -24,7 +24,7 @@ Token = Annotated[str, StringConstraints(min_length=1, max_length=255)]
 
 
 def names(kind: str, description: str, **options: Any) -> Any:
-    """A parameter that names something: a `character`, `item`, `class`, `creature`, `effect` or `pool`.
+    """A parameter that names something, such as a `character`, an `item` or a `pool`.
 
     The runner resolves character names to ids before a rule sees them. The CLI and the web forms use the
     kind to offer completions.
@@ -91,12 +91,17 @@ ACTIONS: dict[str, Action] = {}
 Rule = TypeVar("Rule", bound=Callable[..., None])
 
 
+def summary_of(documented: object) -> str:
+    """A docstring as one line."""
+    return " ".join((documented.__doc__ or "").split())
+
+
 def declare(
     command: type[Command], group: str, rule: Callable[..., None] | None = None, **traits: Any
 ) -> None:
     """Add an action. Its name is the command's `action`, and its summary the command's docstring."""
     name = command.model_fields["action"].default
-    ACTIONS[name] = Action(name, command, rule, " ".join((command.__doc__ or "").split()), group, **traits)
+    ACTIONS[name] = Action(name, command, rule, summary_of(command), group, **traits)
 
 
 def action(group: str, **traits: Any) -> Callable[[Rule], Rule]:

@@ -1,7 +1,8 @@
 """The base of every frozen value, and the text types that users fill in."""
 
+from collections.abc import Iterable
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
@@ -44,6 +45,13 @@ def _blank(model: type[Model]) -> tuple[dict[str, Any], set[str]]:
     model.model_rebuild()  # its serializer is needed wherever it is nested in plain data
     fields = model.model_fields
     return {name: field.get_default(call_default_factory=True) for name, field in fields.items()}, set(fields)
+
+
+def inside(value: Any, path: Iterable[str]) -> Any:
+    """What a path of keys leads to in plain data, or None."""
+    for key in path:
+        value = cast(dict[str, Any], value).get(key) if isinstance(value, dict) else None
+    return value
 
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

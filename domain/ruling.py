@@ -100,3 +100,13 @@ class Ruling(Model):
     boosts: tuple[Boost, ...] = ()
     skipped: tuple[AnyEvent, ...] = ()  # events of a kept ruling that could not apply
     secret: bool = False
+
+    def rolls_named(self, name: str) -> list[Roll]:
+        """The rolls of a name, each replaced by its reroll."""
+        rolls: list[Roll] = []
+        for roll in self.rolls:
+            if roll.replaces == name and rolls:
+                rolls[-1] = roll
+            elif roll.name == name and not roll.replaces:
+                rolls.append(roll)
+        return rolls

@@ -5,14 +5,14 @@ from functools import cache
 from typing import Any
 
 from ..domain.errors import Refused
-from ..domain.pack import Pack
+from ..domain.pack import Pack, Ruleset
 from .check import check_drafts, placed
 from .draft import Draft
 from .nodes import Budget
 from .problems import Problem, Unreadable, in_order, refusal
 from .sources import CORE, SHIPPED, Spec, read_source, shipped_id
 
-__all__ = ["CORE", "load_pack", "located", "parse_yaml", "shipped"]
+__all__ = ["CORE", "core_rules", "load_pack", "located", "parse_yaml", "shipped"]
 
 
 def shipped() -> list[str]:
@@ -24,6 +24,12 @@ def load_pack(spec: Spec | Pack, *, paths: bool = True) -> Pack:
     if isinstance(spec, Pack):
         return spec
     return _shipped_pack(id) if (id := shipped_id(spec)) else _loaded(spec, paths)
+
+
+@cache
+def core_rules() -> Ruleset:
+    """The core pack as shipped."""
+    return Ruleset([load_pack(CORE)])
 
 
 def located(error: Refused, specs: Iterable[Spec | Pack], *, paths: bool = True) -> Refused:

@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import Field, computed_field
 
-from ..domain.dice.roll import Roll
 from ..domain.events.effects import TemporaryHpLost
 from ..domain.events.wounds import DamageTaken, Healed
 from ..domain.model import Model
@@ -83,23 +82,12 @@ def _test(ruling: Ruling, test: Test) -> Iterator[Sum]:
     yield Sum(kind="roll", character=who, label=_whose(ruling, who, "roll"), terms=terms, total=test.total)
 
 
-def _standing(ruling: Ruling, name: str) -> list[Roll]:
-    """The rolls of a name, each replaced by its reroll."""
-    rolls: list[Roll] = []
-    for roll in ruling.rolls:
-        if roll.replaces == name and rolls:
-            rolls[-1] = roll
-        elif roll.name == name and not roll.replaces:
-            rolls.append(roll)
-    return rolls
-
-
 def _damage(ruling: Ruling) -> Iterator[Sum]:
     """The blow before armor, where what the reader may see accounts for all of it."""
     data = ruling.data
     if not isinstance(damage := data.get("damage"), int):
         return
-    rolls = sorted(_standing(ruling, "damage"), key=lambda roll: -roll.total)
+    rolls = sorted(ruling.rolls_named("damage"), key=lambda roll: -roll.total)
     starts = [Term(value=roll.total, source=f"on {roll.expression}") for roll in rolls]
     if "maximum" in data:
         starts = [Term(value=data["maximum"], source="the maximum")]
@@ -108,7 +96,7 @@ def _damage(ruling: Ruling) -> Iterator[Sum]:
     rest = [Term(**modifier) for modifier in data.get("damage_modifiers", ())]
     if "multiplier" in data:
         rest.append(Term(value=data["multiplier"], source=f"for the {ruling.result}", times=True))
-    rest += [Term(value=-roll.total, source="warded off") for roll in _standing(ruling, "ward")]
+    rest += [Term(value=-roll.total, source="warded off") for roll in ruling.rolls_named("ward")]
     for start in starts:
         if max(0, total_of([start, *rest])) == damage:
             terms = _reaching(damage, [start, *rest], "to stop at 0")

@@ -10,7 +10,8 @@ from ..domain.ledger.secrecy import SECRET
 from ..domain.model import Model
 from ..domain.names import listed
 from ..domain.ruling import Pending, Ruling
-from .sentences import tell, tell_event
+from .event_sentences import tell_event
+from .sentences import tell
 
 StandingChange = Literal["undone", "restored", "ruled-again", "kept"]
 _MOST_NUMBERS_NAMED = _MOST_OPTIONS_NAMED = 8

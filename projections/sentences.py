@@ -17,9 +17,7 @@ from ..domain.names import listed
 from ..domain.ruling import Ruling, Test
 from ..domain.world import subject
 from .consequences import consequences, hp_steps, without_partings
-from .event_sentences import PREDICATES, counted, figure, reductions, signed, span, spoken, stack, tell_event
-
-__all__ = ["tell", "tell_event"]
+from .event_sentences import PREDICATES, counted, figure, reductions, signed, span, spoken, stack
 
 _Told = TypeVar("_Told", bound=Event)
 _BOOKKEEPING = frozenset(
@@ -77,6 +75,7 @@ def _sum(test: Test, rerolled: Roll | None) -> str:
 class _Telling:
     def __init__(self, ruling: Ruling) -> None:
         self.ruling, self.data, self.command = ruling, ruling.data, ruling.command
+        self.rolls = ruling.rolls_named
         self.action: str = ruling.command.get("action", "")
         self.actor: str | None = ruling.command.get("character")
         self.events: list[Event] = [e for e in ruling.events if vars(e)["type"] not in _BOOKKEEPING]
@@ -85,16 +84,6 @@ class _Telling:
 
     def name(self, id: str | None) -> str:
         return self.ruling.cast.get(id or "", id or "Someone")
-
-    def rolls(self, name: str) -> list[Roll]:
-        """The rolls of a name that stood."""
-        found: list[Roll] = []
-        for roll in self.ruling.rolls:
-            if roll.replaces == name and found:
-                found[-1] = roll
-            elif roll.name == name and not roll.replaces:
-                found.append(roll)
-        return found
 
     def text(self) -> str:
         sentences = list(self.opening())

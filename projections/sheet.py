@@ -13,7 +13,7 @@ from ..domain.pack.content import ItemType
 from ..domain.pack.steps import Modifier as Aimed
 from ..domain.pack.values import SECONDS, Unit
 from ..domain.rules import traits
-from ..domain.rules.roster import wanted_companions
+from ..domain.rules.companions import wanted_companions
 from ..domain.rules.tests import DEFENSE, NORMAL_DR, opt_ins_of, standing_modifiers, tagged
 from ..domain.scene import Scene
 from ..domain.world import World
@@ -191,7 +191,7 @@ def sheet_for_players(sheet: Sheet, is_seen: Callable[[str], bool]) -> Sheet:
 def sheet_of(world: World, rules: Ruleset, id: str) -> Sheet:
     scene, who = looking_at(world, rules), world.character(id)
     rules, outfit = scene.rules, traits.outfit_of(scene.rules, who)
-    now = who.retired_at if who.retired else world.campaign.seconds
+    now = who.clock(world.campaign.seconds)
     of_class = traits.class_of(rules, who)
     nature = of_class or traits.stat_line(rules, who)
     breakdowns = _breakdowns(scene, who, outfit)

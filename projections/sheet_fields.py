@@ -1,6 +1,6 @@
 """What `why` can follow on a sheet, by any name that people use, and what each of those depends on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, cast
@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from ..domain.character import Applied, Character, Copy
 from ..domain.errors import Refused
+from ..domain.model import inside
 from ..domain.names import did_you_mean, folded, listed
 from ..domain.pack import Ruleset
 from ..domain.pack.ruleset import stem
@@ -87,9 +88,7 @@ class Followed:
         if section in _LINES:
             things = who.inventory if section == "inventory" else who.effects
             held = [each for each in things if self._is_meant(each.__dict__)]
-            return held, any(map(_runs_out, held)) and (
-                who.retired_at if who.retired else world.campaign.seconds
-            )
+            return held, any(map(_runs_out, held)) and (who.clock(world.campaign.seconds))
         company = None
         if self.depends_on_others and (who.links or world.campaign.combat):
             scene = looking_at(world, rules)
@@ -107,8 +106,8 @@ class Followed:
             field = "class_id" if self.section == "class" else self.section
             part = to_jsonable_python(getattr(sheet(), field))
         if self.thing is None:
-            return _inside(part, self.path)
-        found = [_inside(line, self.path) for line in part if self._is_meant(line)]
+            return inside(part, self.path)
+        found = [inside(line, self.path) for line in part if self._is_meant(line)]
         return found[0] if self.path and len(found) == 1 else found or None
 
     def _is_meant(self, held: Mapping[str, Any]) -> bool:
@@ -118,12 +117,6 @@ class Followed:
 def _runs_out(held: Copy | Applied) -> bool:
     ends = (held.ends_at,) if isinstance(held, Applied) else (held.lit_until, held.expires_at)
     return any(end is not None for end in ends)
-
-
-def _inside(value: Any, path: Iterable[str]) -> Any:
-    for key in path:
-        value = cast(dict[str, Any], value).get(key) if isinstance(value, dict) else None
-    return value
 
 
 def _paths(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:

@@ -14,16 +14,18 @@ from ..domain.rules.combat import (
     StartCombat,
     TurnBoundary,
 )
+from ..domain.rules.companions import CreateCompanion
+from ..domain.rules.configuring import Configure
 from ..domain.rules.creation import CreateCharacter, GetBetter
 from ..domain.rules.edits import Edit
 from ..domain.rules.effects import Apply, Dispel
 from ..domain.rules.gear import Buy, Equip, Gain, Give, Lose, Repair, Sell, Unequip
+from ..domain.rules.lookups import Lookup
 from ..domain.rules.luck import Restore, Spend
 from ..domain.rules.pack_actions import Dismiss
-from ..domain.rules.roster import AddCreature, CreateCompanion, Rename, Retire, Return
+from ..domain.rules.roster import AddCreature, Rename, Retire, Return
 from ..domain.rules.sheets import AddCharacter, ImportCharacters
-from ..domain.rules.table import Configure, Morale, Note, Reaction, RollDice, StartSession
-from ..domain.rules.tables import Lookup
+from ..domain.rules.table import Morale, Note, Reaction, RollDice, StartSession
 from ..domain.rules.tests import AbilityTest
 from ..domain.rules.using import Treat, Use, UseDecoction, UsePower
 from ..domain.rules.wounds import Broken, Heal, Rest, TakeDamage

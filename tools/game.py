@@ -14,7 +14,6 @@ from ..domain.commands import Action, Later
 from ..domain.errors import Refused
 from ..domain.ledger.catalog import Listing
 from ..domain.ledger.drafting import Draft, Sent
-from ..domain.ledger.journal import Journal
 from ..domain.ledger.occasion import Caller
 from ..domain.ledger.referee import as_dict
 from ..domain.ledger.runner import Runner
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from fractions import Fraction
     from os import PathLike
 
-    from ..domain.ledger.copying import Piece
     from ..domain.ledger.verify import Verification
     from ..domain.progress import Progress
     from ..projections.changes import Change
@@ -234,9 +232,11 @@ class Game:
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Drop the snapshots and make them anew. Gives how many there are."""
-        from ..domain.ledger.copying import rebuild
+        from ..domain.ledger.rebuilding import rebuild
 
-        count = rebuild(self._whole_journal(), progress)
+        if self._caller.player:
+            raise Refused("forbidden", "Only the GM may handle the campaign as it is stored.")
+        count = rebuild(self._runner.journal, progress)
         self._runner.forget()
         return count
 
@@ -245,14 +245,3 @@ class Game:
         from .formats import export_to
 
         return export_to(self, format, to, **options)
-
-    def pieces(self, last: int | None = None) -> Iterator[Piece]:
-        """The stored bytes of every entry up to `last`, hidden parts too, and of the packs they name."""
-        from ..domain.ledger.copying import pieces
-
-        return pieces(self._whole_journal(), 1, self.head if last is None else last)
-
-    def _whole_journal(self) -> Journal:
-        if self._caller.player:
-            raise Refused("forbidden", "Only the GM may handle the campaign as it is stored.")
-        return self._runner.journal

@@ -56,8 +56,8 @@ class Ledger:
         if opened:
             opened[0].close()
 
-    def store(self, *, create: bool = False) -> Store:
-        return self._open(create)[0]
+    def store(self) -> Store:
+        return self._open(create=False)[0]
 
     def _open(self, create: bool) -> tuple[Store, Shelf]:
         with self._lock:
@@ -118,7 +118,7 @@ class Ledger:
         progress: "StagedProgress | None" = None,
         inspect: Callable[[Journal], None] | None = None,
     ) -> "Restored":
-        """Bring in what `Game.pieces` gave, once it has verified and `inspect` has not refused it."""
+        """Bring in an archive's pieces, once they have verified and `inspect` has not refused them."""
         from ..domain.ledger.copying import restore
 
         return restore(

@@ -8,11 +8,10 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from ..domain.commands import ACTIONS, OPTIONS, Action, Command
+from ..domain.commands import ACTIONS, OPTIONS, Action, Command, summary_of
 from ..domain.events import AnyEvent
-from ..domain.pack import Ruleset
 from ..domain.rules import all_actions
-from ..packs.loader import CORE, load_pack
+from ..packs.loader import core_rules
 from .cli.actions import ActionCommand
 from .cli.shapes import Shape, fields_of, spelled
 from .queries import QUERIES
@@ -33,7 +32,7 @@ def reference() -> str:
 
 
 def _blocks() -> Iterator[str]:
-    rules = Ruleset([load_pack(CORE)])
+    rules = core_rules()
     yield _INTRODUCTION
     yield "## Options of every action"
     yield _parameters(Command, but={"action"})
@@ -59,14 +58,14 @@ def _blocks() -> Iterator[str]:
     yield "## Nested values"
     yield "Inline items, effects and creatures are written as in a [pack](packs.md)."
     for model in _nested():
-        yield from (f"### {model.__name__}", _summary(model), _parameters(model))
+        yield from (f"### {model.__name__}", summary_of(model), _parameters(model))
     yield "## Queries"
     for name, query in QUERIES.items():
-        yield from (f"### `{name}`", _summary(query.parameters), _parameters(query.parameters))
+        yield from (f"### `{name}`", summary_of(query.parameters), _parameters(query.parameters))
     yield "## Events"
     yield "Each has its name in `type`. Those that happen to a character have its id in `character`."
     events = [
-        (f"`{each.__name__}`", _summary(each), _names(each, but={"type"})) for each in Shape(AnyEvent).forms
+        (f"`{each.__name__}`", summary_of(each), _names(each, but={"type"})) for each in Shape(AnyEvent).forms
     ]
     yield _table(("Event", "Means", "Fields"), events)
 
@@ -96,10 +95,6 @@ def _nested() -> list[type[BaseModel]]:
             elif (inner := Shape(form)).list or inner.map:
                 shapes.append(inner.item if inner.list else inner.under(""))
     return [model for model in found if not issubclass(model, Command)]
-
-
-def _summary(model: type[BaseModel]) -> str:
-    return " ".join((model.__doc__ or "").split())
 
 
 def _names(model: type[BaseModel], but: Collection[str]) -> str:

@@ -179,7 +179,7 @@ class ItemRepaired(CopyEvent):
     type: Literal["ItemRepaired"] = "ItemRepaired"
 
     def fits_copy(self, copy: Copy) -> bool:
-        return copy.broken or copy.tiers_lost > 0
+        return copy.damaged
 
     def change(self, who: Character, copy: Copy) -> None:
         who.change_copy(copy.id, broken=False, tiers_lost=max(0, copy.tiers_lost - 1))

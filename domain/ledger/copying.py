@@ -1,4 +1,4 @@
-"""Copying a campaign between stores, as the bytes that were hashed, and rebuilding its snapshots."""
+"""Copying a campaign between stores, as the bytes that were hashed."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -184,22 +184,3 @@ def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
     ]
     journal.store.append(writes)
     return after
-
-
-def rebuild(journal: Journal, progress: Progress | None = None) -> int:
-    """Drop a campaign's snapshots and make them anew from its entries. Gives how many there are."""
-    store, head, count = journal.store, journal.head(), 0
-    store.drop_snapshots(f"{journal.id}/")
-    moment, links = journal.moment(0), journal.links(1, head)
-    while chunk := list(islice(links, _ENTRIES_A_CHUNK)):
-        snapshots: list[Row] = []
-        for link in chunk:
-            entry, world = journal.entry_in(link), moment.world.fork()
-            world.apply_all(entry.effects)
-            snapshots += journal.snapshots_due(link.number, moment.world, world)
-            moment = journal.after(moment, entry, link.hash, world)
-        store.append(Writes(snapshots=snapshots))
-        count += len(snapshots)
-        if progress:
-            progress(moment.head, head)
-    return count

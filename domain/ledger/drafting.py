@@ -49,8 +49,7 @@ def draft(journal: Journal, moment: Moment, sent: Sent, caller: Caller) -> Draft
         if first := _repeat(journal, moment, caller.via or command.by, command.key, fingerprint):
             return first
     if command.expect is not None and command.expect != moment.head:
-        message = f"The campaign is at entry {moment.head}, and the command expected {command.expect}."
-        raise Refused("conflict", message, "Look at what has happened, then send it again.", head=moment.head)
+        raise unexpected(moment.head, command.expect)
     if journal.withheld_since:
         message = "This copy was made without the GM's parts, so it can be read but not played on."
         raise Refused("unavailable", message, "Import the whole archive into another ledger.")
@@ -79,6 +78,11 @@ def draft(journal: Journal, moment: Moment, sent: Sent, caller: Caller) -> Draft
     if command.preview:
         return Draft(entry, None, moment, moment, decision.world)
     return _written(journal, moment, entry, decision)
+
+
+def unexpected(head: int, expected: int) -> Refused:
+    message = f"The campaign is at entry {head}, and the command expected {expected}."
+    return Refused("conflict", message, "Look at what has happened, then send it again.", head=head)
 
 
 def draft_start(journal: Journal, name: str, packs: tuple[str, ...], options: dict[str, Any]) -> Draft:

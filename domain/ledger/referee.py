@@ -44,11 +44,15 @@ def as_dict(sent: Command | Mapping[str, Any]) -> Mapping[str, Any]:
     return cast(Mapping[str, Any], sent)
 
 
+def not_a_command() -> Refused:
+    return Refused("invalid", "A command is an object with an `action`.", 'Such as {"action": "new-day"}.')
+
+
 def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
     sent = as_dict(sent)
     name = sent.get("action") if hasattr(sent, "get") else None
     if not isinstance(name, str):
-        raise Refused("invalid", "A command is an object with an `action`.", 'Such as {"action": "new-day"}.')
+        raise not_a_command()
     if not (action := ACTIONS.get(name)):
         if not (action := action_named(rules, folded(name[:200]))):
             hint = did_you_mean(name, [each.name for each in all_actions(rules)])

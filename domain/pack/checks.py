@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..dice.notation import ABILITIES, parse
 from ..errors import Refused
 from ..names import did_you_mean
-from .content import CharacterClass, Creature, Feature, Grant, Item, Table
+from .content import NEEDED, CharacterClass, Creature, Feature, Grant, Item, Table
 from .steps import (
     GROUPS,
     AdjustStep,
@@ -181,7 +181,7 @@ class Checker:
             order = list(self.rules.items)
             if order.index(item.like) >= order.index(str(path[1])):
                 self.note((*path, "like"), f"{item.like!r} must be defined before what is like it.")
-        needed = {"weapon": "damage", "armor": "tier", "ammo": "kind", "scroll": "kind"}.get(item.type)
+        needed = NEEDED.get(item.type)
         if needed and not getattr(item, needed):
             self.note(path, f"An item of type {item.type} needs `{needed}`.")
         if item.reduction and len(item.reduction) < item.tier:

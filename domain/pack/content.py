@@ -11,6 +11,7 @@ from .values import Amount, Amounts, Count, Dr, Id, Line, Signed, Span, Tags, ab
 
 ItemType = Literal["weapon", "armor", "shield", "ammo", "scroll", "decoction", "equipment", "service"]
 WORN = ("weapon", "armor", "shield")  # the types that count only while equipped
+NEEDED = {"weapon": "damage", "armor": "tier", "ammo": "kind", "scroll": "kind"}  # a field, by item type
 Period = Literal["day", "fight"]
 
 

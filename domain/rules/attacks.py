@@ -153,6 +153,10 @@ def dr_to_hit(rules: Ruleset, target: Character | None) -> int:
     return line.hit_dr if target and (line := stat_line(rules, target)) else NORMAL_DR
 
 
+def dr_to_dodge(rules: Ruleset, attacker: Character | None) -> int:
+    return line.dodge_dr if attacker and (line := stat_line(rules, attacker)) else NORMAL_DR
+
+
 def ready_weapon(rules: Ruleset, who: Character, name: str | None, light: bool = False) -> tuple[Copy, Item]:
     """The equipped, unbroken weapon that a name means, or the only one."""
 
@@ -285,8 +289,7 @@ def defend(scene: Scene, command: Defend) -> None:
     if dice is None and not (attacker and attacker.attack):
         cause = f"{attacker.name} has no attack dice." if attacker else "A defense needs the attack's damage."
         raise Refused("invalid", cause, "Give `damage`, such as d6, or a creature as `attacker`.")
-    line = stat_line(scene.rules, attacker) if attacker else None
-    trial = Trial("defense", "agility", line.dodge_dr if line else NORMAL_DR, DEFENSE)
+    trial = Trial("defense", "agility", dr_to_dodge(scene.rules, attacker), DEFENSE)
     result = make_test(scene, who, trial, attempt_of(scene, who, command, DEFENSE))
     if result == "crit":
         scene.data["free_attack"] = True

@@ -16,10 +16,10 @@ from ..pack.values import about
 from ..scene import Scene
 from .guards import OnCharacter, checking, require_able, require_player_character
 from .inventory import Goods, receive
+from .lookups import Drawn, follow, pick_instead, roll_on, row
 from .luck import POWERS_DIE, leaning, pool_die
 from .roster import Newcomer, claim_ids, create, refs_of
 from .steps import learn, pick_feature
-from .tables import Drawn, follow, pick_instead, roll_on, row
 from .triggers import fire
 
 _HIGHEST_TOTALS = (4, 6, 8, 12, 14, 16)  # for each ability from −3 up to +2

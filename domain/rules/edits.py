@@ -79,7 +79,7 @@ def edit(scene: Scene, command: Edit) -> None:
             )
             if value > most:
                 raise Refused("invalid", f"{path} cannot be above {gauge}.max.", f"Set {gauge}.max too.")
-    now = who.retired_at if who.retired else scene.campaign.seconds
+    now = who.clock(scene.campaign.seconds)
     maximums_first = dict(sorted(changes.items(), key=lambda change: not change[0].endswith(".max")))
     scene.emit(SheetEdited(character=who.id, changes=maximums_first, at=now))
     if who.status != "dead" and not who.retired and who.id not in scene.campaign.roster:

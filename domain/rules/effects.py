@@ -1,9 +1,9 @@
 """Effects: putting one on a character, counting it down, and ending it."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
-from pydantic import Discriminator, Tag, model_validator
+from pydantic import model_validator
 
 from ..character import Applied, Character
 from ..commands import action, names
@@ -26,7 +26,7 @@ from .guards import (
     require_present,
     with_target_as,
 )
-from .inventory import name_or_inline
+from .inventory import NameOr
 from .traits import Source, effect_of, flagged
 from .triggers import fire_source
 
@@ -34,9 +34,7 @@ INFECTION, HEMORRHAGE = "infection", "hemorrhage"
 _MOST_ROUNDS = 1000
 _MOST_EFFECTS = 100
 _VEILED = "Something unknown"
-EffectOrInline = Annotated[
-    Annotated[Name, Tag("name")] | Annotated[Effect, Tag("inline")], Discriminator(name_or_inline)
-]
+EffectOrInline = NameOr[Effect]
 
 
 class Term(NamedTuple):

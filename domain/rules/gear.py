@@ -297,12 +297,8 @@ class Repair(OnCharacter):
     silver: Count | None = about("The price, instead of the listed one.", None)
 
 
-def _is_damaged(copy: Copy) -> bool:
-    return copy.broken or copy.tiers_lost > 0
-
-
 def _damaged(scene: Scene, who: Character) -> list[Copy]:
-    if not (damaged := [copy for copy in who.inventory if _is_damaged(copy)]):
+    if not (damaged := [copy for copy in who.inventory if copy.damaged]):
         raise Refused("unavailable", f"{who.name} has nothing that needs mending.")
     return damaged
 
@@ -311,12 +307,12 @@ def _damaged(scene: Scene, who: Character) -> list[Copy]:
 def repair(scene: Scene, command: Repair) -> None:
     who, rules = scene.character(command.character), scene.rules
     if command.item:
-        copy = find_copy(rules, who, command.item, _is_damaged)
+        copy = find_copy(rules, who, command.item, lambda each: each.damaged)
     else:
         copy = only_copy(_damaged(scene, who), "The item")
     item, price = item_of(rules, copy), 0
     scene.pin(item=copy.id)
-    if not _is_damaged(copy):
+    if not copy.damaged:
         raise Refused("unavailable", f"{who.name}'s {item.name} is not damaged.")
     if copy.tiers_lost:
         if (tier := item.tier - copy.tiers_lost) <= 0:

@@ -1,7 +1,7 @@
 """Inventories: naming an item, making a copy of one, and putting it away."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import Discriminator, Tag
 
@@ -18,13 +18,15 @@ from ..scene import Scene
 from .traits import item_of, worn
 
 
-def name_or_inline(value: object) -> str:
+def _name_or_inline(value: object) -> str:
     return "name" if isinstance(value, str) else "inline"
 
 
-ItemOrInline = Annotated[
-    Annotated[Name, Tag("name")] | Annotated[Item, Tag("inline")], Discriminator(name_or_inline)
+Inline = TypeVar("Inline")
+NameOr = Annotated[
+    Annotated[Name, Tag("name")] | Annotated[Inline, Tag("inline")], Discriminator(_name_or_inline)
 ]
+ItemOrInline = NameOr[Item]
 
 
 class Goods(NamedTuple):

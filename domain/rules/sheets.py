@@ -21,7 +21,7 @@ from ..pack.values import LARGEST, SECONDS, Count, Duration, Signed, about, last
 from ..scene import Scene
 from .effects import EffectOrInline, effect_named, put_effect, roll_term, usual_duration
 from .guards import Names, NumberOrDice
-from .inventory import Goods, ItemOrInline, about_copy, goods_named, name_or_inline, receive
+from .inventory import Goods, ItemOrInline, NameOr, about_copy, goods_named, receive
 from .luck import leaning
 from .roster import Newcomer, StatLine, claim_ids, create, refs_of, stat_line_named, stats
 from .settling import offered_at_death
@@ -29,9 +29,7 @@ from .wounds import get_up_after
 
 Foreign = Annotated[dict[Name, Annotated[str, StringConstraints(max_length=1_000_000)]], Field(max_length=10)]
 Score = Annotated[int, Field(ge=LOWEST_ABILITY, le=HIGHEST_ABILITY)]
-ClassOrInline = Annotated[
-    Annotated[Name, Tag("name")] | Annotated[CharacterClass, Tag("inline")], Discriminator(name_or_inline)
-]
+ClassOrInline = NameOr[CharacterClass]
 
 
 class Gauge(Model):

@@ -17,9 +17,9 @@ from ..scene import Scene
 from .attacks import Blow, damage_bonus, dr_to_hit, own_attack, spend_ammunition, strike
 from .effects import cure, end_effect, put_effect, roll_term, usual_duration
 from .inventory import Goods, about_one, receive, take_away
+from .lookups import Drawn, look_up, pick_instead
 from .luck import change_pool
-from .tables import Drawn, look_up, pick_instead
-from .tests import NORMAL_DR, PLAIN, Attempt, Trial, make_test, passed, tagged
+from .tests import PLAIN, Attempt, Trial, make_test, passed, tagged
 from .traits import item_of, stat_line, worn
 from .wounds import get_up_after, heal, hurt, kill, take_rest
 
@@ -135,7 +135,7 @@ class Run:
             parts.insert(0, weapon.damage or 0)
         damage = "+".join(map(str, parts)) or own_attack(scene, who, who)
         line = stat_line(scene.rules, who)
-        dr = how.dr or (line.attack_dr if line else dr_to_hit(scene.rules, target)) or NORMAL_DR
+        dr = how.dr or (line.attack_dr if line else dr_to_hit(scene.rules, target))
         trial = Trial(
             self.cause, None if how.ability == "none" else how.ability, dr, trial_tags(step, *self.tags)
         )

@@ -81,9 +81,9 @@ def _rules_in_reach(ctx: click.Context) -> tuple[Ruleset, Refused | None]:
     try:
         return ctx.ensure_object(Context).game.rules(), None
     except Refused as refusal:
-        from ...packs.loader import CORE, load_pack
+        from ...packs.loader import core_rules
 
-        return Ruleset([load_pack(CORE)]), refusal
+        return core_rules(), refusal
 
 
 def _actions(ctx: click.Context) -> list[Action]:

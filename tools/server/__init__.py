@@ -1,1 +1,1 @@
-"""The HTTP server. Only `limits` and `tokens` can be imported without the `server` extra."""
+"""The HTTP server. `limits` and `tokens` must import without the `server` extra."""

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
 from ...domain.errors import Refused
-from . import keeping, openapi, playing, streaming  # noqa: F401  # pyright: ignore[reportUnusedImport]
+from . import openapi, playing, streaming, upkeep  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .edge import Edge
 from .feeds import Feeds
 from .problems import Rejected, problem

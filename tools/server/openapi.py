@@ -14,9 +14,8 @@ from starlette.responses import Response
 
 from ...domain.commands import Action, Command
 from ...domain.events import AnyEvent
-from ...domain.pack import Ruleset
 from ...domain.rules import all_actions
-from ...packs.loader import CORE, load_pack
+from ...packs.loader import core_rules
 from .playing import IDEMPOTENCY_KEY, Batch
 from .problems import MEDIA_TYPE, STATUSES, Problem
 from .routes import CAMPAIGN, JSON, ROUTES, Route, Visit, route
@@ -193,7 +192,7 @@ def _rendered(commands: tuple[type[Command], ...]) -> bytes:
 
 def document(actions: Sequence[Action] | None = None) -> Response:
     """With the core pack's actions, unless others are given."""
-    actions = actions or all_actions(Ruleset([load_pack(CORE)]))
+    actions = actions or all_actions(core_rules())
     return Response(_rendered(tuple(action.command for action in actions)), media_type=JSON)
 
 

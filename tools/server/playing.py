@@ -7,7 +7,7 @@ from pydantic import Field
 from pydantic_core import to_json
 from starlette.responses import Response
 
-from ...domain.commands import OPTIONS, Action, Command
+from ...domain.commands import OPTIONS, Action, Command, summary_of
 from ...domain.errors import Refused
 from ...domain.model import Model
 from ...domain.rules import all_actions
@@ -168,7 +168,7 @@ def _query_route(name: str, query: queries.Query) -> Route:
         "GET",
         f"{CAMPAIGN}{about}/{name}",
         name,
-        " ".join((query.parameters.__doc__ or "").split()),
+        summary_of(query.parameters),
         lambda visit: queries.run(visit.seat.game, name, visit.sent_parameters()),
         parameters=query.parameters,
         reply=query.reply(),

@@ -5,12 +5,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO, Literal, TypeVar, cast, get_args
+from typing import Any, BinaryIO, TypeVar, cast, get_args
 
 from pydantic_core import from_json, to_json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from ...domain.commands import summary_of
 from ...domain.errors import Refused
 from ...domain.model import Model
 from ...domain.names import listed
@@ -40,7 +41,7 @@ class Route:
     roles: tuple[Role, ...] = EVERYONE
     parameters: type[Model] | None = None  # of the query string, and of the path after the campaign
     body: Any = None  # the type of a JSON body
-    upload: Literal["body", "upload"] | None = None  # the body is a file, and this is its limit
+    upload: bool = False  # the body is a file
     reply: Any = None
     status: int = 200
     media_types: tuple[str, ...] = (JSON,)
@@ -62,8 +63,7 @@ def route(method: str, path: str, **traits: Any) -> Callable[[Handler], Handler]
     """Declare a handler as a route. Its docstring is the summary."""
 
     def register(handle: Handler) -> Handler:
-        summary = " ".join((handle.__doc__ or "").split())
-        ROUTES.append(Route(method, path, handle.__name__, summary, handle, **traits))
+        ROUTES.append(Route(method, path, handle.__name__, summary_of(handle), handle, **traits))
         return handle
 
     return register
@@ -156,7 +156,7 @@ def endpoint(service: Service, route: Route) -> Callable[[Request], Awaitable[Re
         if route.upload:
             visit = await service.in_thread(admit, request)  # before a stranger can fill the disk
             with TemporaryFile() as visit.file:
-                await _receive(request, getattr(service.limits, route.upload), visit.file.write)
+                await _receive(request, service.limits.upload, visit.file.write)
                 visit.file.seek(0)
                 return await service.in_thread(reply, visit)
         if route.long:

@@ -7,6 +7,8 @@ from typing import Any, cast
 from pydantic_core import to_json
 
 from ...domain.errors import Refused
+from ...domain.ledger.drafting import unexpected
+from ...domain.ledger.referee import not_a_command
 from ...domain.ledger.runner import retrying
 from ...domain.ledger.store import Conflict
 from ...projections.outcome import Outcome
@@ -55,8 +57,7 @@ class Seat:
 
     def _signed(self, sent: Any, key: str | None) -> dict[str, Any]:
         if not isinstance(sent, dict):
-            hint = 'Such as {"action": "new-day"}.'
-            raise Refused("invalid", "A command is an object with an `action`.", hint)
+            raise not_a_command()
         command, name = dict(cast(dict[str, Any], sent)), self.grant.name
         if command.get("by") is None:
             command["by"] = name
@@ -85,10 +86,8 @@ class Seat:
         expected = command.get("expect")
         if expected is not None and (type(expected) is not int):
             raise Refused("invalid", "`expect` is the number of an entry.")
-        if expected not in (None, reader.head) and not first:
-            message = f"The campaign is at entry {reader.head}, and the command expected {expected}."
-            hint = "Look at what has happened, then send it again."
-            raise Refused("conflict", message, hint, head=reader.head)
+        if expected is not None and expected != reader.head and not first:
+            raise unexpected(reader.head, expected)
         try:
             return self.game.do({**vetted(command, self.grant, reader), "expect": reader.head})
         except Refused as refusal:

@@ -15,12 +15,12 @@ from ...domain.names import listed
 from ...domain.pack.checks import reach
 from ...domain.pack.steps import Steps, TestStep, every_step
 from ...domain.rules import retroactive
-from ...domain.rules.attacks import dr_to_hit
+from ...domain.rules.attacks import dr_to_dodge, dr_to_hit
+from ...domain.rules.companions import wanted_companions
 from ...domain.rules.inventory import find_copy, wares_named
 from ...domain.rules.pack_actions import first_test
-from ...domain.rules.roster import wanted_companions
 from ...domain.rules.tests import NORMAL_DR
-from ...domain.rules.traits import item_of, stat_line
+from ...domain.rules.traits import item_of
 from ...domain.ruling import Pending
 from ...domain.world import World
 from ...projections.reader import Reader
@@ -119,8 +119,7 @@ class _Vetting:
         if self.name == "attack" and self.command.target:
             return dr_to_hit(self.rules, self.world.character(self.command.target))
         if self.name == "defend" and self.command.attacker:
-            line = stat_line(self.rules, self.world.character(self.command.attacker))
-            return line.dodge_dr if line else NORMAL_DR
+            return dr_to_dodge(self.rules, self.world.character(self.command.attacker))
         return NORMAL_DR
 
     def _require_no_easier(self) -> None:
@@ -187,11 +186,11 @@ class _Vetting:
         wanted = self.command.quantity or 1
         copy = find_copy(self.rules, self.who, self.command.item, lambda each: each.quantity >= wanted)
         runs_out = any(left is not None for left in (copy.uses, copy.fuel, copy.lit_until, copy.expires_at))
-        if copy.broken or copy.tiers_lost or copy.summoned or runs_out:
+        if copy.damaged or copy.summoned or runs_out:
             raise _forbidden(f"{copy.name} is damaged or runs out, so the GM names its price.")
 
     def repair(self) -> None:
-        damaged = [copy for copy in self.who.inventory if copy.broken or copy.tiers_lost]
+        damaged = [copy for copy in self.who.inventory if copy.damaged]
         if name := self.command.item:
             damaged = [find_copy(self.rules, self.who, name, damaged.__contains__)]
         if broken := next((copy for copy in damaged if copy.broken), None):

@@ -162,10 +162,9 @@ def test_a_players_verify_counts_no_hidden_roll(game, player):
     ]
 
 
-@pytest.mark.parametrize("method", ["pieces", "rebuild"])
-def test_the_stored_campaign_is_the_gms(player, method):
+def test_the_stored_campaign_is_the_gms(player):
     with pytest.raises(Refused, match="Only the GM"):
-        getattr(player, method)()
+        player.rebuild()
 
 
 def test_an_edit_of_a_creatures_hp_tells_only_whether_it_lives(game, player):

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..context import safe
+from ..context import Context, safe
 
 RESULT_STYLES = {"crit": "bold green", "success": "green", "failure": "red", "fumble": "bold red"}
 _LEVELS = " ▁▂▃▄▅▆▇█"
@@ -60,3 +61,11 @@ def skyline(heights: Sequence[float], rows: int = 1, width: int = 1) -> list[str
         gap.join(_LEVELS[max(0, min(steps, level - row * steps))] * width for level in levels)
         for row in reversed(range(rows))
     ]
+
+
+def show_sections(cli: Context, sections: Mapping[str, Table]) -> None:
+    for heading, table in sections.items():
+        if table.row_count:
+            cli.say()
+            cli.say((heading, "bold"))
+            cli.show(Padding.indent(table, 2))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from rich.padding import Padding
 from rich.table import Table
 
 from ....domain.ledger.entry import PERMANENT
@@ -16,7 +15,7 @@ from ....projections.sheet import Sheet
 from .. import vitals
 from ..changes import show_changes
 from ..context import Context
-from .charts import Cell, columns, percent
+from .charts import Cell, columns, percent, show_sections
 
 _PROOFS = {
     "proven": ("proven: recomputed from the seed revealed in #{}", "green"),
@@ -47,11 +46,7 @@ def show_explanation(cli: Context, told: Explanation) -> None:
         "Corrections": columns("<~", _corrections(told)),
         "What it did to earlier entries": columns("<<~", _revised(told)),
     }
-    for heading, table in sections.items():
-        if table.row_count:
-            cli.say()
-            cli.say((heading, "bold"))
-            cli.show(Padding.indent(table, 2))
+    show_sections(cli, sections)
     if told.changes:
         cli.say()
         cli.say(("Changes", "bold"))

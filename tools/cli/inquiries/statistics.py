@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rich.padding import Padding
 from rich.table import Table
 
 from ....domain.names import listed
 from ....projections.histograms import Histogram
 from ....projections.stats import Roller, Statistics, Streak
 from ..context import Context
-from .charts import Cell, columns, skyline
+from .charts import Cell, columns, show_sections, skyline
 
 _SOURCES = {"ledger": "drawn", "table": "typed"}
 _CHART_ROWS = 4
@@ -54,11 +53,7 @@ def show_statistics(cli: Context, found: Statistics, sides: int) -> None:
         ),
         "Causes of death": columns("<~", _causes(found)),
     }
-    for heading, table in sections.items():
-        if table.row_count:
-            cli.say()
-            cli.say((heading, "bold"))
-            cli.show(Padding.indent(table, 2))
+    show_sections(cli, sections)
 
 
 def _many(count: int, noun: str) -> str:

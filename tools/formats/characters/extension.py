@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
 from ....domain.errors import Refused
-from ....domain.model import Model, Name, Slug
+from ....domain.model import Model, Name, Slug, inside
 from ....domain.validation import validated
 from .documents import Json, sparse
 from .portable import Gear, Held, Identity, Portable, plain
@@ -75,7 +75,7 @@ def applied(said: Portable, sent: Any, report: Report) -> Portable:
         *parents, last = path = difference.path
         if parents and not _is_divided(parents):
             raise Refused("invalid", f"In {_WHAT}, a sheet has no {quoted('.'.join(path))}.")
-        if not isinstance(holder := _at(ours, parents), dict):
+        if not isinstance(holder := inside(ours, parents), dict):
             continue  # the other app took away this item or effect
         if difference.over != _digest(theirs, path):
             report.say(
@@ -137,14 +137,8 @@ def _differences(ours: Json, theirs: Json, path: list[str]) -> Iterator[tuple[li
             yield [*path, key], ours.get(key)
 
 
-def _at(tree: Any, path: Sequence[str]) -> Any:
-    for key in path:
-        tree = cast(Json, tree).get(key) if isinstance(tree, dict) else None
-    return tree
-
-
 def _digest(tree: Json, path: Sequence[str]) -> str | None:
-    said = _at(tree, path)
+    said = inside(tree, path)
     if path[0] == "features":  # they go with the class
         said = [said, tree.get("class")]
     return None if said is None else sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:12]

@@ -4,7 +4,6 @@ Its numbers may be out of bounds and its names unknown. `fitting` settles that f
 """
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
@@ -132,12 +131,11 @@ class Arrival(NamedTuple):
         return [f"{self.sheet.name}: {sentence}" for sentence in self.report.sentences()]
 
 
-@cache
 def core() -> Ruleset:
     """The core pack as shipped, which is what both formats' names refer to."""
-    from ....packs.loader import CORE, load_pack
+    from ....packs.loader import core_rules
 
-    return Ruleset([load_pack(CORE)])
+    return core_rules()
 
 
 def kept(foreign: Mapping[str, Any], key: str, model: type[_Kept]) -> _Kept | None:

@@ -79,7 +79,7 @@ class Snapshots:
         who, rules = self.world.character(id), self.rules
         if not self._may_leave(id):
             raise Refused("forbidden", f"{who.name} is a creature, and only the GM may export its numbers.")
-        now = who.retired_at if who.retired else self.world.campaign.seconds
+        now = who.clock(self.world.campaign.seconds)
         luggage = _luggage(who)
         pools = {id: who.pool(id) for id in (*rules.pools, POWERS) if who.kind == "character"}
         spent = {id: tally.used for id, tally in who.tallies.items() if tally.per == "day"}

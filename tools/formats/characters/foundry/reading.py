@@ -7,6 +7,7 @@ from typing import Any, cast
 from .....domain.character import POWERS, Pool
 from .....domain.dice.notation import ABILITIES
 from .....domain.errors import Refused
+from .....domain.model import inside
 from .....domain.names import folded
 from .....domain.pack.content import CharacterClass, Creature
 from .....domain.validation import validated
@@ -34,9 +35,7 @@ def arrival(document: Json) -> Arrival:
 
 
 def _inside(document: Any, *path: str) -> Json:
-    for key in path:
-        document = cast(Json, document).get(key) if isinstance(document, dict) else None
-    return cast(Json, document) if isinstance(document, dict) else {}
+    return cast(Json, found) if isinstance(found := inside(document, path), dict) else {}
 
 
 def _require_this_game(document: Json) -> None:

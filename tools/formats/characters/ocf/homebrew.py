@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from .....domain.dice.notation import ABILITIES
 from .....domain.errors import Refused
-from .....domain.pack.content import CharacterClass, Creature, Item
+from .....domain.pack.content import NEEDED, CharacterClass, Creature, Item
 from .....domain.pack.steps import (
     ApplyStep,
     DamageStep,
@@ -48,7 +48,6 @@ _CLASS_DICE = {
 }
 _EFFECTS_WITH_AN_AMOUNT = {"temporary-hp": "aegis", "bonus": "grace"}
 _SPECIAL = ("triggers", "flags", "actions")
-_NEEDED = {"weapon": "damage", "armor": "tier", "ammo": "kind", "scroll": "kind"}
 _USUAL_DR = 12
 _Definition = TypeVar("_Definition", bound=Traits)
 
@@ -128,7 +127,7 @@ class Brew:
             targets=self.dice("targets", fields.targets),
             use=list(self.use()),
         )
-        needed = _NEEDED.get(self.type)
+        needed = NEEDED.get(self.type)
         if needed and self.by_key[needed] is None:
             raise Refused("invalid", f"In the fields of {self.what}, `{needed}` is needed.")
         return self.built(Item, {"type": self.type, **numbers, **self.rules(_WEAPON_RULES, core().items)})

@@ -65,13 +65,13 @@ def create_campaign(visit: Visit) -> Campaign:
     return Campaign(id=game.id, name=game.name)
 
 
-@route("POST", "/import", roles=ADMINS, upload="upload", reply=formats.Imported)
+@route("POST", "/import", roles=ADMINS, upload=True, reply=formats.Imported)
 def import_archive(visit: Visit) -> formats.Imported:
     """Verify an archive, and restore its campaign or add the entries that it lacks."""
     return formats.import_file(visit.service.ledger, cast(BinaryIO, visit.file), by=visit.grant.name)
 
 
-@route("POST", f"{CAMPAIGN}/import", roles=KEEPERS, upload="upload", reply=formats.Imported)
+@route("POST", f"{CAMPAIGN}/import", roles=KEEPERS, upload=True, reply=formats.Imported)
 def import_file(visit: Visit) -> formats.Imported:
     """Bring in an OCF file or a Foundry actor, or a later archive of this campaign."""
     ledger, file = visit.service.ledger, cast(BinaryIO, visit.file)
