@@ -352,3 +352,6 @@ class Effect(Traits):
 
     duration: Duration | None = about("Such as 1 hour, d6 rounds, dawn or fight. Left out: no end.", None)
     stacks: bool = about("Several on one holder add up, instead of counting once.", False)
+
+
+Trigger.model_rebuild()  # packs, sheets and events all hold steps, and each would build their schema again

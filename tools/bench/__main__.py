@@ -54,6 +54,12 @@ def _http(seconds: dict[str, float]) -> Iterator[str]:
     yield _within("  with 200 open streams", seconds["streams"], seconds["http"], "without", 2)
 
 
+def _postgres(url: str) -> Iterator[str]:
+    seconds = actions.on_postgres(url)
+    yield _rate("a defend on PostgreSQL", seconds["defend"], seconds["baseline"], 2)
+    yield _rate("a batch on PostgreSQL", seconds["batch"], seconds["baseline"], 4)
+
+
 def _scaling(folder: Path, sizes: list[int]) -> Iterator[str]:
     files = {size: lengths.played(folder, size) for size in sizes}
     short, long = sizes[0], sizes[-1]
@@ -80,7 +86,10 @@ def _scaling(folder: Path, sizes: list[int]) -> Iterator[str]:
 @click.command()
 @click.option("--entries", "sizes", type=click.IntRange(200), multiple=True, default=(1000, 10_000, 100_000))
 @click.option("--only", type=click.Choice(["rates", "scaling"]), help="Run one half.")
-def main(sizes: tuple[int, ...], only: str | None) -> None:
+@click.option(
+    "--postgres", metavar="URL", help="Also time commands in this empty database, and leave them there."
+)
+def main(sizes: tuple[int, ...], only: str | None, postgres: str | None) -> None:
     """Measure scvmledger beside its baselines. Scratch files go in the working folder."""
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     click.echo(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {versions}\n")
@@ -90,6 +99,8 @@ def main(sizes: tuple[int, ...], only: str | None) -> None:
         for half in [only] if only else halves:
             for line in halves[half]:
                 click.echo(line)
+    for line in _postgres(postgres) if postgres else ():
+        click.echo(line)
 
 
 if __name__ == "__main__":

@@ -6,17 +6,18 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from ...domain.character import Character
 from ...domain.ledger import deciding, drafting, streams
-from ...domain.ledger.store import ENTRIES, EVENTS, Store
+from ...domain.ledger.store import ENTRIES, EVENTS, SNAPSHOTS, Store
 from ..game import Game
 from ..ledger import Ledger
 from .baseline import Recipe
-from .timing import SCVM, interleaved
+from .timing import ROUNDS, SCVM, interleaved
 
 DEFEND = {"action": "defend", "character": "vatan", "damage": "d6"}
 _ACTIONS_A_ROUND = 200
@@ -40,7 +41,7 @@ def new_game(ledger: Ledger) -> Game:
 
 def durable(folder: Path) -> dict[str, float]:
     """Seconds an action: the recipe's, a `defend`, and a bare commit of the rows that a `defend` writes."""
-    recipe = Recipe(folder / "recipe.db")
+    recipe = Recipe.on_sqlite(folder / "recipe.db")
     id = recipe.create()
     with Ledger(folder / "durable.scvm") as ledger, Ledger(folder / "bare.scvm") as bare:
         game = new_game(ledger)
@@ -85,43 +86,60 @@ def profile(folder: Path) -> dict[str, float]:
     return seconds
 
 
-def _rows_of_defends() -> list[tuple[bytes, list[tuple[str, bytes]]]]:
+def _rows_of_defends() -> list[list[tuple[str, tuple[Any, ...]]]]:
+    """For each of as many defends as are timed, the statements that insert its rows."""
     with Ledger(":memory:") as ledger:
-        game = new_game(ledger)
-        numbers = [game.do(DEFEND).entry for _ in range(_ACTIONS_A_ROUND)]
-        history = game.reader().history
-        return [
-            (
-                history.link(n).to_bytes(),
-                [(row.topic, row.state) for row in history.journal.derived_rows(history.entry(n))],
+        game, store = new_game(ledger), ledger.store()
+        with patch.object(store, "append", wraps=store.append) as append:
+            for _ in range(_ACTIONS_A_ROUND * ROUNDS):
+                game.do(DEFEND)
+    return [
+        [
+            (f"INSERT INTO {table} VALUES (?, ?, ?, ?)", astuple(row))
+            for table, rows in (
+                (ENTRIES, writes.entries),
+                (EVENTS, writes.events),
+                (SNAPSHOTS, writes.snapshots),
             )
-            for n in numbers
+            for row in rows
         ]
+        for (writes,), _ in append.call_args_list
+    ]
 
 
 def _bare_commit(
-    connection: sqlite3.Connection, rows: list[tuple[bytes, list[tuple[str, bytes]]]]
+    connection: sqlite3.Connection, defends: list[list[tuple[str, tuple[Any, ...]]]]
 ) -> Callable[[], None]:
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA fullfsync=ON")
-    numbers, stream = iter(range(10**9)), "0123456789ab/character/vatan"
+    remaining = iter(defends)
 
     def commit() -> None:
-        number = next(numbers)
-        entry, events = rows[number % len(rows)]
         connection.execute("BEGIN IMMEDIATE")
-        connection.execute(f"INSERT INTO {ENTRIES} VALUES ('0123456789ab', ?, 'Entry', ?)", (number, entry))
-        for order, event in enumerate(events):
-            version = (number << streams.ORDER_BITS) | order
-            connection.execute(f"INSERT INTO {EVENTS} VALUES (?, ?, ?, ?)", (stream, version, *event))
+        for statement, row in next(remaining):
+            connection.execute(statement, row)
         connection.execute("COMMIT")
 
     return commit
 
 
+def on_postgres(url: str) -> dict[str, float]:
+    """Seconds an action in an empty database: the recipe's, a `defend`, and one of a batch."""
+    recipe = Recipe.on_postgres(url)
+    id = recipe.create()
+    with Ledger(url) as ledger, closing(recipe.application):
+        game = new_game(ledger)
+        rivals = {
+            "baseline": lambda: [recipe.act(id) for _ in range(_ACTIONS_A_ROUND)],
+            "defend": lambda: [game.do(DEFEND) for _ in range(_ACTIONS_A_ROUND)],
+            "batch": lambda: game.do_all([DEFEND] * _ACTIONS_A_ROUND),
+        }
+        return {name: each / _ACTIONS_A_ROUND for name, each in interleaved(rivals, calls=1).items()}
+
+
 def batched(folder: Path) -> dict[str, float]:
     """Seconds a command in one transaction: in Python, and in `scvm run --batch` less its start-up."""
-    file, recipe = folder / "batch.scvm", Recipe(folder / "batch.db")
+    file, recipe = folder / "batch.scvm", Recipe.on_sqlite(folder / "batch.db")
     id = recipe.create()
 
     def run(count: int) -> Callable[[], Any]:
@@ -147,7 +165,7 @@ def batched(folder: Path) -> dict[str, float]:
 
 def replayed(folder: Path) -> dict[str, float]:
     """Seconds an event, rebuilding the character that `batched` played, with no snapshot."""
-    recipe = Recipe(folder / "replay.db", cached=False)
+    recipe = Recipe.on_sqlite(folder / "replay.db", cached=False)
     id = recipe.create_with_history(actions=5000)
     with Ledger(folder / "batch.scvm") as ledger:
         reader = ledger.campaign().reader()

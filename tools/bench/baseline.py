@@ -5,7 +5,7 @@ the same durability. An action saves three events and runs no rules.
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 from eventsourcing.application import Application
@@ -39,9 +39,20 @@ def _suffer(scvm: Scvm) -> None:
 
 
 class Recipe:
-    def __init__(self, file: Path, *, cached: bool = True) -> None:
-        settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(file)}
+    def __init__(self, settings: dict[str, str], cached: bool = True) -> None:
         self.application = Application[UUID]({**settings, "AGGREGATE_CACHE_MAXSIZE": "100" if cached else ""})
+
+    @classmethod
+    def on_sqlite(cls, file: Path, *, cached: bool = True) -> Self:
+        return cls({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(file)}, cached)
+
+    @classmethod
+    def on_postgres(cls, url: str) -> Self:
+        from psycopg.conninfo import conninfo_to_dict
+
+        parts = {"host": "localhost", "password": "", **conninfo_to_dict(url)}
+        settings = {f"POSTGRES_{name.upper()}": str(value) for name, value in parts.items()}
+        return cls({"PERSISTENCE_MODULE": "eventsourcing.postgres", **settings})
 
     def create(self) -> UUID:
         items = [{"name": f"item {n}", "quantity": 1, "equipped": False, "tiers_lost": 0} for n in range(10)]

@@ -141,7 +141,7 @@ def measure(folder: Path) -> dict[str, float]:
 
     Half of the streams are a GM's and half a viewer's, and the clock runs until the last entry has arrived.
     """
-    recipe = Recipe(folder / "http.db")
+    recipe = Recipe.on_sqlite(folder / "http.db")
     id = recipe.create()
     with ExitStack() as stack:
         game = new_game(stack.enter_context(Ledger(folder / "python.scvm")))

@@ -115,6 +115,7 @@ def whole_campaign(file: Path) -> dict[str, tuple[float, int]]:
         "import": ("--ledger", str(file.with_suffix(".imported")), "import", archive),
         "stats": (*here, "stats"),
         "why": (*here, "why", who, "hp"),
+        "log --session 1": (*here, "log", "--session", "1"),
     }
 
     def measured(arguments: tuple[str, ...]) -> tuple[float, int]:

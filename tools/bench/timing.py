@@ -8,11 +8,12 @@ from statistics import median
 
 # An installed program has its bytecode cached, so a process that is timed must be allowed to cache it.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+ROUNDS = 15
 SCVM = (sys.executable, "-c", "from scvmledger.tools.cli import main; main()")
 
 
 def interleaved(
-    rivals: Mapping[str, Callable[[], object]], *, calls: int, rounds: int = 15
+    rivals: Mapping[str, Callable[[], object]], *, calls: int, rounds: int = ROUNDS
 ) -> dict[str, float]:
     """Seconds a call, for each rival."""
     seconds: dict[str, list[float]] = {name: [] for name in rivals}
