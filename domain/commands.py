@@ -59,7 +59,7 @@ class Command(Model):
 OPTIONS = frozenset(Command.model_fields) - {"action"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Action:
     """One declaration, from which the CLI, the HTTP schema, the forms and the reference are all made."""
 

@@ -14,8 +14,9 @@ from typing import Any, get_args
 from ..domain.dice.roll import WantedRoll
 from ..domain.errors import Refused
 from ..domain.ledger import deciding, pauses
+from ..domain.ledger.calls import Call, named_characters, parse_call, resolve_characters
 from ..domain.ledger.occasion import Caller, Occasion
-from ..domain.ledger.referee import Call, Referee, named_characters, parse_call, resolve_characters
+from ..domain.ledger.referee import Referee
 from ..domain.ledger.supply import Draw, LedgerSupply, Paused, keyed_choices, keyed_rolls
 from ..domain.rules import perform
 from ..domain.ruling import Boost, Result, Ruling, Test

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..domain.commands import Action, Later
 from ..domain.errors import Refused
+from ..domain.ledger.calls import as_dict
 from ..domain.ledger.catalog import Listing
 from ..domain.ledger.drafting import Draft, Sent
 from ..domain.ledger.occasion import Caller
-from ..domain.ledger.referee import as_dict
 from ..domain.ledger.runner import Runner
 from ..domain.pack import Pack, Ruleset
 from ..domain.rules import all_actions

@@ -180,7 +180,7 @@ def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
     seeds = [seed_row(seed) for seed in dict.fromkeys(seeds_revealed(entry))]
     writes.events += [
         *marks,
-        *(row for row in seeds if not journal.store.last(EVENTS, str(row.originator_id))),
+        *(row for row in seeds if not journal.store.last(EVENTS, row.originator_id)),
     ]
     journal.store.append(writes)
     return after

@@ -12,10 +12,10 @@ from ..names import listed
 from ..ruling import Pending
 from ..world import World
 from . import differences, pauses
+from .calls import Call
 from .entry import Revision
 from .journal import Moment
 from .occasion import Decision, Occasion
-from .referee import Call
 from .replay import Replay, Target, Unfinished
 from .standings import Standings
 

@@ -12,11 +12,12 @@ from ..names import listed
 from ..ruling import Boost, Ruling
 from ..validation import validated
 from . import pauses, targets
+from .calls import Call, resolve_characters
 from .correcting import correct
 from .entry import PERMANENT
 from .intent import Intent
 from .occasion import Decision, Occasion
-from .referee import Call, resolve_characters, same_ruling
+from .referee import same_ruling
 from .replay import Replay, Target
 from .standings import Standings
 from .supply import Draw, TypedFaces, keyed_choices

@@ -9,10 +9,10 @@ from ..events.table import CampaignStarted, PacksChanged
 from ..rules import retroactive
 from ..ruling import Ruling
 from . import pauses
+from .calls import Call
 from .entry import DISCLOSE, REVEAL, START, Entry
 from .format import FORMAT, RULES
 from .occasion import Decision, Occasion
-from .referee import Call
 
 _FIELDS_OF_THEIR_OWN = frozenset({"by", "note", "key", "played_at", "refs", "secret"})
 _NOT_RECORDED = frozenset({"expect", "preview"})

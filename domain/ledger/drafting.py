@@ -15,11 +15,11 @@ from ..dice.sealed import draw_nonce, sealed_faces
 from ..errors import Refused
 from ..world import World
 from . import deciding
+from .calls import Call, parse_call
 from .chain import Link, link_of, salted
 from .entry import SEAL, START, Entry
 from .journal import Journal, Moment, seed_row
 from .occasion import Caller, Decision, Occasion
-from .referee import Call, parse_call
 from .store import Conflict, Writes
 
 Sent = Command | Mapping[str, Any]

@@ -8,10 +8,10 @@ from ..commands import ACTIONS, Action
 from ..errors import Refused
 from ..names import folded, listed
 from ..ruling import Answer, Ask, Choice, Pending, Ruling
+from .calls import Call, parse_call, resolve_characters
 from .entry import Entry, Revision, Standing
 from .history import History
 from .occasion import Decision, Occasion
-from .referee import Call, parse_call, resolve_characters
 from .supply import LedgerSupply, TypedFaces, addressed, keyed_choices, keyed_rolls, option_meant
 
 

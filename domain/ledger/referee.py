@@ -4,100 +4,26 @@ It enforces that there are no free rolls: once a die is drawn there is a ruling,
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from ..character import Character
-from ..commands import ACTIONS, OPTIONS, Action, Command
+from ..commands import Command
 from ..errors import Refused
-from ..names import did_you_mean, folded
 from ..pack import Ruleset
-from ..rules import action_named, all_actions, perform
+from ..rules import perform
 from ..ruling import Ask, Boost, Ruling
 from ..scene import Scene
-from ..validation import validated
 from ..world import World
-from . import commands as _history_actions  # noqa: F401  # pyright: ignore[reportUnusedImport]
+from .calls import Call, named_characters
 from .journal import Journal
 from .shelf import PackSource
 from .supply import LedgerSupply, Paused, not_taken
 
 VOID = "void"  # the result of an action that a rule refused after a die was drawn
-
-
-@dataclass(slots=True)
-class Call:
-    """A parsed command: its declaration, its model, and its parameters and options as JSON values."""
-
-    action: Action
-    command: Any
-    parameters: dict[str, Any]
-    options: dict[str, Any]
-
-
-def as_dict(sent: Command | Mapping[str, Any]) -> Mapping[str, Any]:
-    if type(sent) is not dict and isinstance(sent, Command):
-        return {**sent.model_dump(exclude_unset=True), "action": sent.action}
-    return cast(Mapping[str, Any], sent)
-
-
-def not_a_command() -> Refused:
-    return Refused("invalid", "A command is an object with an `action`.", 'Such as {"action": "new-day"}.')
-
-
-def parse_call(rules: Ruleset, sent: Command | Mapping[str, Any]) -> Call:
-    sent = as_dict(sent)
-    name = sent.get("action") if hasattr(sent, "get") else None
-    if not isinstance(name, str):
-        raise not_a_command()
-    if not (action := ACTIONS.get(name)):
-        if not (action := action_named(rules, folded(name[:200]))):
-            hint = did_you_mean(name, [each.name for each in all_actions(rules)])
-            raise Refused("invalid", f"There is no action called {name[:200]!r}.", hint)
-        sent = {**sent, "action": action.name}
-    command = validated(action.command, sent, action.name)
-    try:
-        parameters = command.__pydantic_serializer__.to_python(command, mode="json", exclude_unset=True)
-    except ValueError as error:
-        raise Refused(
-            "invalid", f"In {action.name}, a value is not plain JSON, or is nested too deep."
-        ) from error
-    options: dict[str, Any] = {}
-    if not OPTIONS.isdisjoint(parameters):
-        options = {option: parameters.pop(option) for option in sorted(OPTIONS.intersection(parameters))}
-    return Call(action, command, parameters, options)
-
-
-def resolve_characters(call: Call, world: World, unseen: Container[str] = (), *, exact: bool = False) -> None:
-    """Replace the characters' names in a call by their ids. A replay's are `exact`: they are ids already."""
-    find = _existing if exact else World.find
-
-    for field in call.action.character_fields:
-        if named := call.parameters.get(field):
-            if isinstance(named, str):
-                ids = find(world, named, unseen)
-            else:
-                ids = [find(world, name, unseen) for name in named]
-            if ids != named:
-                call.parameters[field] = ids
-                call.command = call.command.model_copy(update={field: ids})
-
-
-def _existing(world: World, id: str, unseen: Container[str]) -> str:
-    if not world.character(id).exists:
-        raise Refused("not-found", f"There is no character called {id!r}.")
-    return id
-
-
-def named_characters(action: Action, parameters: Mapping[str, Any]) -> list[str]:
-    ids: list[str] = []
-    for field in action.character_fields:
-        if named := parameters.get(field):
-            ids += [named] if isinstance(named, str) else named
-    return ids
 
 
 def same_ruling(one: Ruling, other: Ruling) -> bool:

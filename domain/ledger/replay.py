@@ -19,12 +19,13 @@ from ..ruling import Boost, Ruling
 from ..scene import Scene
 from ..world import World, subject
 from . import differences, keeping
+from .calls import Call, named_characters, parse_call, resolve_characters
 from .differences import Difference
 from .entry import PERMANENT, UNTOUCHED, Standing
 from .history import Place
 from .intent import Intent
 from .occasion import Occasion
-from .referee import Call, named_characters, parse_call, resolve_characters, same_ruling
+from .referee import same_ruling
 from .standings import Standings
 from .supply import IN_ORDER, Draw, LedgerSupply, Misfit, Paused, TypedFaces
 

@@ -13,12 +13,12 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from ..errors import Refused
+from .calls import as_dict
 from .chain import Link
 from .drafting import Draft, NoSeed, Sent, draft, draft_seal
 from .journal import Journal, Moment
 from .loading import require_entries_behind
 from .occasion import Caller
-from .referee import as_dict
 from .store import Conflict
 
 Reply = TypeVar("Reply")

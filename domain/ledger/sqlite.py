@@ -4,8 +4,6 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from operator import attrgetter
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
@@ -14,17 +12,15 @@ from ..errors import Refused
 from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_of, failure
 from .store import ENTRIES, EVENTS, SNAPSHOTS, Row, Store
 
-_columns = attrgetter("originator_id", "originator_version", "topic", "state")
-
 
 class _Rows(SQLiteAggregateRecorder):
     def __init__(self, file: LedgerFile, table: str) -> None:
         super().__init__(file, table)
         self._file = file
 
-    def insert_events(self, stored_events: Sequence[Row], **options: Any) -> None:
+    def insert_events(self, stored_events: Sequence[Any], **options: Any) -> None:
         """The store has always begun a transaction, which also explains any failure."""
-        self._file.cursor.executemany(self.insert_events_statement, map(_columns, stored_events))
+        self._file.cursor.executemany(self.insert_events_statement, stored_events)
 
 
 class _LargeRows(_Rows):
@@ -41,7 +37,7 @@ class _Snapshots(_LargeRows):
         super().__init__(file, SNAPSHOTS)
         self.insert_events_statement = f"INSERT OR REPLACE INTO {SNAPSHOTS} VALUES (?,?,?,?)"
 
-    def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Row]:
+    def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Any]:
         try:
             return super().select_events(*stream, **bounds)
         except Refused as refusal:
@@ -49,7 +45,7 @@ class _Snapshots(_LargeRows):
                 return []
             raise self._about_snapshots(refusal) from refusal.__cause__
 
-    def insert_events(self, stored_events: Sequence[Row], **options: Any) -> None:
+    def insert_events(self, stored_events: Sequence[Any], **options: Any) -> None:
         try:
             with self.datastore.transaction(commit=True):
                 self.create_table()
@@ -129,7 +125,8 @@ class SQLiteStore(Store):
         """A flipped bit or an edit by hand can change a value's type. Its content is judged later."""
         if type(row.originator_version) is not int:
             raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
-        return row if type(row.state) is bytes else replace(row, state=str(row.state).encode())
+        state = row.state if type(row.state) is bytes else str(row.state).encode()
+        return Row(row.originator_id, row.originator_version, row.topic, state)
 
     def delete(self, table: str, prefix: str) -> None:
         with self.atomic() as cursor:

@@ -19,7 +19,7 @@ from .store import Conflict
 
 MEMORY = ":memory:"
 SECONDS_TO_WAIT = 30  # for another program's lock
-_SECONDS_BETWEEN_LOOKS = 0.002  # at the file's path, so that a run of commits does not pay for one each
+_SECONDS_BETWEEN_LOOKS = 0.01  # at the file's path, so that a run of commits does not pay for one each
 _FAILURES = {
     sqlite3.SQLITE_NOTADB: ("is not a ledger", "Check the path. An archive is read with `import`."),
     sqlite3.SQLITE_CORRUPT: ("is damaged", RESTORE),

@@ -9,14 +9,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from typing import Any, NamedTuple
 
 from .format import FORMAT, require_readable
 
-Row = StoredEvent
 ENTRIES, EVENTS, SNAPSHOTS = "scvm_entries", "scvm_events", "scvm_snapshots"
 _MOST_BUFFERED_ROWS = 2000
+
+
+class Row(NamedTuple):
+    """The library's `StoredEvent`, quicker to make. Its recorders take these, and give back their own."""
+
+    originator_id: str
+    originator_version: int
+    topic: str
+    state: bytes
 
 
 class Conflict(Exception):
@@ -42,7 +49,7 @@ class _Buffer(threading.local):
 class Store(ABC):
     """Safe to share between threads. Failures of the database surface as `Refused("storage")`."""
 
-    recorders: dict[str, AggregateRecorder]
+    recorders: dict[str, Any]  # the library's `AggregateRecorder`s
 
     def __init__(self) -> None:
         self._buffer = _Buffer()

@@ -60,7 +60,7 @@ class StreamAudit:
     def _check_expected(self) -> None:
         by_stream: dict[str, list[tuple[int, Row]]] = {}
         for number, row in self._expected:
-            by_stream.setdefault(str(row.originator_id), []).append((number, row))
+            by_stream.setdefault(row.originator_id, []).append((number, row))
         self._expected = []
         for stream, expected in by_stream.items():
             versions = [row.originator_version for _, row in expected]
@@ -81,8 +81,9 @@ class StreamAudit:
                     break
 
     def _same(self, row: Row, stored: Row | None) -> bool:
-        if stored is None or row == stored or row.originator_id not in self.aggregates:
-            return row == stored
+        alike = stored is not None and (row.topic, row.state) == (stored.topic, stored.state)
+        if stored is None or alike or row.originator_id not in self.aggregates:
+            return alike
         try:
             return streams.events_in([row]) == streams.events_in([stored])  # it may be in an older format
         except Refused:

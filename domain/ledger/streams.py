@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 from zlib import crc32
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from ..campaign import Campaign
 from ..character import Character
@@ -37,7 +37,7 @@ def entry_of(row: Row) -> int:
 def event_row(stream: str, entry: int, order: int, event: Any) -> Row:
     """The topic has the event's name, its format, and a checksum by which a damaged row is noticed."""
     version = (entry << ORDER_BITS) | order
-    state = event.__pydantic_serializer__.to_json(event, exclude_none=True)
+    state = to_json(event, exclude_none=True)
     return Row(stream, version, f"{event.type}/{format.FORMAT}/{crc32(state, version % _PRIME)}", state)
 
 

@@ -18,12 +18,12 @@ from ..model import Model
 from ..progress import Progress, report
 from ..ruling import Ruling
 from . import deciding
+from .calls import parse_call
 from .chain import Link, entry_form, entry_in, is_withheld
 from .entry import REVEAL, SEAL, START, Entry
 from .format import FORMAT, RULES
 from .journal import Journal, Moment
 from .occasion import Caller, Occasion
-from .referee import parse_call
 from .secrecy import public_entry
 from .stream_audit import Flaw, StreamAudit
 

@@ -1,6 +1,7 @@
 """What a sheet comes to: the traits in force on it, its load and armor, and the modifiers on a roll."""
 
 from collections.abc import Collection, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..character import Applied, Character, Copy
@@ -13,6 +14,16 @@ from ..scene import Scene
 
 BASE_CAPACITY = 8
 _REMEMBERED = 1000
+_basis = itemgetter(
+    "kind",
+    "class_id",
+    "class_definition",
+    "template",
+    "template_definition",
+    "features",
+    "inventory",
+    "effects",
+)
 _HINDRANCE_BY_TIER = {"defense": (0, 0, 2, 2), "agility": (0, 0, 2, 4)}
 
 
@@ -105,8 +116,7 @@ class Outfit:
 
 
 def outfit_of(rules: Ruleset, who: Character) -> Outfit:
-    nature = who.kind, who.class_id, who.class_definition, who.template, who.template_definition
-    basis = nature, who.features, who.inventory, who.effects
+    basis = _basis(who.__dict__)
     known: Outfit | None = rules.outfits.get(who.id)
     if known is None or known.basis != basis:
         if len(rules.outfits) > _REMEMBERED:

@@ -78,3 +78,15 @@ def test_nobody_sends_on_their_own_behalf(game):
     bot = game.remote(player=False, via="Bot")
     outcomes = bot.do_all([{"action": "note", "by": by} for by in ("Bot", "Ada")])
     assert [(each.by, each.via) for each in outcomes] == [("Bot", None), ("Ada", "Bot")]
+
+
+def test_a_repeated_command_is_untouched_by_what_became_of_the_first(game):
+    add(game)
+    for _ in range(2):
+        fight = game.do({"action": "start-combat", "order": "vatan", "by": "Ash"})
+        blow = game.do({"action": "take-damage", "character": "Vatan", "amount": 1, "by": "Ash"})
+        assert (fight.command["order"], blow.command["amount"], blow.by) == (["vatan"], 1, "Ash")
+        fight.command["order"].clear()
+        blow.command.clear()
+        game.do({"action": "end-combat"})
+    assert (hp(game), game.verify().valid) == (8, True)

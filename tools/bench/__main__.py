@@ -33,6 +33,7 @@ def _rates(folder: Path) -> Iterator[str]:
     durable = actions.durable(folder)
     yield _rate("a durable defend", durable["defend"], durable["baseline"], 2)
     yield _within("  or, if the commit forbids that", durable["defend"], durable["bare"], "bare commit", 2)
+    yield _within("  each unlike any before it", durable["fresh"], durable["bare"], "bare commit", 2)
     parts = (f"{part} {seconds * 1e6:.0f}" for part, seconds in actions.profile(folder).items())
     yield f"  its profile, in µs: {', '.join(parts)}"
     batched = actions.batched(folder)

@@ -6,7 +6,6 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -40,17 +39,22 @@ def new_game(ledger: Ledger) -> Game:
 
 
 def durable(folder: Path) -> dict[str, float]:
-    """Seconds an action: the recipe's, a `defend`, and a bare commit of the rows that a `defend` writes."""
+    """Seconds an action: the recipe's, a `defend`, and a bare commit of the rows that a `defend` writes.
+
+    A command that was sent before is not validated again. The `fresh` ones all differ, by their `expect`.
+    """
     recipe = Recipe.on_sqlite(folder / "recipe.db")
     id = recipe.create()
-    with Ledger(folder / "durable.scvm") as ledger, Ledger(folder / "bare.scvm") as bare:
-        game = new_game(ledger)
-        new_game(bare)
+    with ExitStack() as stack:
+        ledgers = (stack.enter_context(Ledger(folder / f"{name}.scvm")) for name in ("ours", "fresh", "bare"))
+        game, other, _ = map(new_game, ledgers)
+        fresh = iter([{**DEFEND, "expect": 2 + done} for done in range(_ACTIONS_A_ROUND * ROUNDS)])
         with closing(sqlite3.connect(folder / "bare.scvm", isolation_level=None)) as connection:
             return interleaved(
                 {
                     "baseline": lambda: recipe.act(id),
                     "defend": lambda: game.do(DEFEND),
+                    "fresh": lambda: other.do(next(fresh)),
                     "bare": _bare_commit(connection, _rows_of_defends()),
                 },
                 calls=_ACTIONS_A_ROUND,
@@ -95,7 +99,7 @@ def _rows_of_defends() -> list[list[tuple[str, tuple[Any, ...]]]]:
                 game.do(DEFEND)
     return [
         [
-            (f"INSERT INTO {table} VALUES (?, ?, ?, ?)", astuple(row))
+            (f"INSERT INTO {table} VALUES (?, ?, ?, ?)", row)
             for table, rows in (
                 (ENTRIES, writes.entries),
                 (EVENTS, writes.events),

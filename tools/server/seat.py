@@ -7,8 +7,8 @@ from typing import Any, cast
 from pydantic_core import to_json
 
 from ...domain.errors import Refused
+from ...domain.ledger.calls import not_a_command
 from ...domain.ledger.drafting import unexpected
-from ...domain.ledger.referee import not_a_command
 from ...domain.ledger.runner import retrying
 from ...domain.ledger.store import Conflict
 from ...projections.outcome import Outcome

@@ -7,9 +7,9 @@ from typing import Any, cast
 from ...domain.character import Character
 from ...domain.errors import Refused
 from ...domain.ledger import pauses, targets
+from ...domain.ledger.calls import named_characters, parse_call, resolve_characters
 from ...domain.ledger.entry import Entry
 from ...domain.ledger.occasion import Caller, Occasion
-from ...domain.ledger.referee import named_characters, parse_call, resolve_characters
 from ...domain.ledger.supply import addressed
 from ...domain.names import listed
 from ...domain.pack.checks import reach

@@ -17,7 +17,7 @@ def test_the_simulated_party_fights_sleeps_and_corrects_itself():
 
 
 def test_the_baseline_saves_three_events_an_action(tmp_path):
-    recipe = Recipe(tmp_path / "recipe.db")
+    recipe = Recipe.on_sqlite(tmp_path / "recipe.db")
     id = recipe.create()
     recipe.act(id), recipe.act(id)
-    assert Recipe(tmp_path / "recipe.db", cached=False).rebuild(id) == 1 + 2 * 3
+    assert Recipe.on_sqlite(tmp_path / "recipe.db", cached=False).rebuild(id) == 1 + 2 * 3
