@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 INTERRUPTED = 130  # as a shell reports Ctrl-C
@@ -32,11 +33,12 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except OSError:  # the output cannot be written, so even Python's last flush must go nowhere
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError:  # the output cannot be written
         status = 1
-    gc.freeze()
-    sys.exit(status)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)  # the ledger is closed, and taking the modules apart would only cost time
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
