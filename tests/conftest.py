@@ -1,6 +1,7 @@
 """What every test shares: seeded property tests, the `soak` marker, and no skipped test in CI."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +13,10 @@ settings.load_profile("seeded")
 
 for variable in ("SCVM_LEDGER", "SCVM_CAMPAIGN", "SCVM_BY", "SCVM_NO_PROMPT"):
     os.environ.pop(variable, None)  # no test may play into the developer's own ledger
+
+# In the background or under nohup these are ignored, and so they would be by the processes that tests signal.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_configure(config):
