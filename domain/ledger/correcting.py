@@ -15,6 +15,7 @@ from . import differences, pauses
 from .calls import Call
 from .entry import Revision
 from .journal import Moment
+from .loading import REMAKE
 from .occasion import Decision, Occasion
 from .replay import Replay, Target, Unfinished
 from .standings import Standings
@@ -60,6 +61,7 @@ def correct(
         if command.preview:
             return _stopped_preview(occasion, unfinished)
         raise _lacking_a_die(occasion, unfinished, typed_only=typed_only) from None
+    _require_arrival(replay.old, moment.world)
     if replay.affected and command.later == "refuse":
         raise _affects_later(occasion, replay, corrected)
     events = _net_difference(moment.world, corrected, replay.differing)
@@ -71,6 +73,13 @@ def correct(
     if replay.restored and back_to and all(number <= back_to for number in paused):
         fields["restores"] = back_to
     return Decision(fields, after)
+
+
+def _require_arrival(replayed: World, present: World) -> None:
+    """The entries as they stood must lead to the present, or the index of what is in force is damaged."""
+    pairs = [(who, present.character(id)) for id, who in replayed.characters.items()]
+    if replayed.campaign != present.campaign or any(one != other for one, other in pairs):
+        raise Refused("storage", "The stored record of which entries are in force is damaged.", REMAKE)
 
 
 def _fields(occasion: Occasion, replay: Replay, after: World) -> dict[str, Any]:

@@ -128,6 +128,14 @@ def test_someone_whose_leaving_is_lost_stays_retired(path):
     assert "has retired" in scvm("heal vatan --amount 1 --ledger", path, status=1).err
 
 
+def test_an_entry_is_not_undone_twice_when_the_record_of_its_undo_is_lost(path):
+    scvm("undo 100 --ledger", path)
+    scvm("undo 90 --ledger", path)
+    sql(path, "DELETE FROM scvm_events WHERE topic = 'Standing' AND originator_version >> 31 = 100")
+    for number in (100, 95):
+        assert "in force is damaged" in scvm(f"undo {number} --ledger", path, status=1).err
+
+
 @pytest.mark.parametrize("command", ["heal vatan --amount 1", "start-session"])
 def test_the_loss_of_the_last_entries_is_named(path, command):
     scvm(f"{command} --ledger", path)
