@@ -25,7 +25,7 @@ bench: .venv/has-test
 	$(BIN)/python -m scvmledger.tools.bench
 
 soak: .venv/has-test
-	SCVM_SOAK=1 $(BIN)/pytest tests -m soak -rfEs
+	SCVM_SOAK=1 $(BIN)/pytest tests -m soak -n auto --dist worksteal -rfEsP
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

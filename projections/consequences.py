@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..domain.events.base import Event
 from ..domain.events.effects import EffectEnded, EffectTicked
-from ..domain.events.gear import ArmorTierLost, ItemGained, ItemLost
+from ..domain.events.gear import ArmorTierLost, is_parting
 from ..domain.events.lives import MaxHpChanged
 from ..domain.events.points import FollowUpOffered
 from ..domain.events.wounds import DamageTaken, DeathPrevented, Healed, HemorrhageTicked, Recovered, Revived
@@ -41,15 +41,13 @@ def hp_steps(ruling: Ruling) -> dict[int, str]:
 
 
 def without_partings(events: Sequence[Event]) -> list[Event]:
-    """A stack that is parted leaves the inventory and joins it again, which is nothing to tell."""
+    """That a stack was parted is nothing to tell."""
     told: list[Event] = []
     for event in events:
-        if told and type(event) is ItemGained and type(lost := told[-1]) is ItemLost:
-            gained = (event.character, event.item.name, event.item.quantity, "lost")
-            if gained == (lost.character, lost.name, lost.quantity, lost.reason):
-                told.pop()
-                continue
-        told.append(event)
+        if told and is_parting(told[-1], event):
+            told.pop()
+        else:
+            told.append(event)
     return told
 
 

@@ -69,6 +69,14 @@ class ItemLost(CopyEvent):
             super().change(who, copy)
 
 
+def is_parting(lost: object, gained: object) -> bool:
+    """Whether two events in a row only move the rest of a stack to an entry of its own."""
+    if type(lost) is not ItemLost or type(gained) is not ItemGained:
+        return False
+    moved = (gained.character, gained.item.name, gained.item.quantity, "lost")
+    return moved == (lost.character, lost.name, lost.quantity, lost.reason)
+
+
 class ItemUsed(CopyEvent):
     """An item was used. An entry that runs out this way stays, at 0."""
 

@@ -16,7 +16,7 @@ def census_after(earlier: Census, before: World, after: World) -> Census:
     drafts = after.drafts
     census: Census = {None: after.campaign.version % MODULUS}
     for id in after.campaign.roster:
-        if id in drafts or id not in earlier:
+        if id in drafts or id in before.characters or id not in earlier:
             census[id] = (drafts.get(id) or before.character(id)).version % MODULUS
         else:
             census[id] = earlier[id]

@@ -22,7 +22,7 @@ from .replay import Replay, Target
 from .standings import Standings
 from .supply import Draw, TypedFaces, keyed_choices
 
-_COPY = re.compile(r"([\w.-]+)@[0-9]+(?:\.[0-9]+)?")
+_COPY = re.compile(r"([\w.-]+)@[0-9]+(?:\.[0-9]+)*")
 
 
 def undo(occasion: Occasion, call: Call) -> Decision:

@@ -7,7 +7,7 @@ from ..campaign import SECONDS_A_DAY
 from ..character import POWERS
 from ..events.base import Event
 from ..events.effects import EffectApplied
-from ..events.gear import ItemEquipped, ItemLost, ItemUsed, SilverLost
+from ..events.gear import ItemEquipped, ItemGained, ItemLost, ItemUsed, SilverLost, is_parting
 from ..events.lives import CharacterCreated, CompanionLinked
 from ..events.points import PoolRenewed
 from ..events.table import RosterJoined, RosterLeft
@@ -15,6 +15,7 @@ from ..events.time import DayDawned, TimePassed
 from ..events.wounds import Healed
 from ..rules import settle_kept
 from ..rules.effects import Term
+from ..rules.inventory import part_stack
 from ..rules.traits import item_of, worn
 from ..ruling import Ruling
 from ..scene import Scene
@@ -25,8 +26,13 @@ from .referee import hp_changes
 def kept(scene: Scene, first: Ruling) -> Ruling:
     """Emit what still applies of `first`. The ruling that this gives lists the rest as `skipped`."""
     keeper = _Keeper(scene, first)
-    for event in first.events:
-        keeper.take(event)
+    events: list[Any] = list(reversed(first.events))
+    while events:
+        event = events.pop()
+        if events and is_parting(event, events[-1]):
+            keeper.part(event, events.pop())
+        else:
+            keeper.take(event)
     keeper.pass_time(keeper.end)
     settle_kept(scene)
     skipped = (*first.skipped, *keeper.skipped)
@@ -64,6 +70,12 @@ class _Keeper:
             self.skipped.append(event.model_copy(update={field: getattr(event, field) - held}))
         else:
             self.skipped.append(event)
+
+    def part(self, lost: ItemLost, gained: ItemGained) -> None:
+        """Part a stack as it is now, so that no piece comes from nothing."""
+        who = self.scene.peek(lost.character)
+        if who.id not in self.taken and (stack := who.carried(lost.item)) and stack.quantity > 1:
+            part_stack(self.scene, who, stack, gained.item.id)
 
     def pass_time(self, until: int) -> None:
         if (seconds := min(until, self.end) - self.scene.campaign.seconds) > 0:

@@ -34,8 +34,8 @@ def world_around(
     def load(id: str) -> Character:
         who = _load(journal, id, Character(id), at, census.get(id), snapshots)
         in_play = who.exists and not who.retired and who.status != "dead"
-        if in_play and id not in campaign.roster:  # so the event with which they left may be lost
-            return _from_entries(journal, id, Character(id), at)
+        if in_play and id not in campaign.roster and not journal.withheld_since:  # their leaving may be lost
+            return _from_entries(journal, id, Character(id), at, who)
         return who
 
     return World(campaign, load)
@@ -44,6 +44,7 @@ def world_around(
 def _load(
     journal: "Journal", id: str | None, blank: State, at: int, count: int | None, snapshots: bool
 ) -> State:
+    state = None
     try:
         state = streams.load(journal.store, journal.stream(id), copy_of(blank), at, snapshots=snapshots)
         if count in (None, state.version % MODULUS):
@@ -51,10 +52,10 @@ def _load(
     except Refused as refusal:
         if "entry" not in refusal.details:  # a fault of the store, and not of one row
             raise
-    return _from_entries(journal, id, blank, at)
+    return _from_entries(journal, id, blank, at, state)
 
 
-def _from_entries(journal: "Journal", id: str | None, state: State, at: int) -> State:
+def _from_entries(journal: "Journal", id: str | None, state: State, at: int, doubted: State | None) -> State:
     previous = GENESIS
     for link in journal.links(1, at):
         if link.hash != (previous := link.hash_after(previous)):
@@ -63,9 +64,10 @@ def _from_entries(journal: "Journal", id: str | None, state: State, at: int) -> 
         for event in events:
             event.apply(state)
         state.version += len(events)
-    import logging
+    if not (doubted and doubted.version == state.version and doubted == state):  # or it was the census
+        import logging
 
-    logging.getLogger("scvmledger").warning("%s Its entries were read instead. %s", _damage(id), REMAKE)
+        logging.getLogger("scvmledger").warning("%s Its entries were read instead. %s", _damage(id), REMAKE)
     return state
 
 

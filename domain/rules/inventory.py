@@ -17,6 +17,8 @@ from ..pack.values import LARGEST, SECONDS
 from ..scene import Scene
 from .traits import item_of, worn
 
+_PARTED = ".0."  # knife@3.0.7 is what entry 7 left of the stack knife@3
+
 
 def _name_or_inline(value: object) -> str:
     return "name" if isinstance(value, str) else "inline"
@@ -78,6 +80,8 @@ def about_copy(scene: Scene, who: Character, copy: Copy) -> dict[str, Any]:
 def matching_copies(rules: Ruleset, who: Character, name: str) -> list[Copy]:
     if copy := who.carried(name):
         return [copy]
+    if (origin := _origin(name)) != name and "@" in name:  # a correction may have left its stack whole
+        return [copy for copy in who.inventory if _origin(copy.id) == origin]
     typed = folded(name)
     forms = [(copy, folded(copy.item), folded(name_of(rules, copy))) for copy in who.inventory]
     exact = [copy for copy, id, shown in forms if typed in (id, shown, stem(copy.item))]
@@ -99,9 +103,9 @@ def find_copy(rules: Ruleset, who: Character, name: str, suits: Callable[[Copy],
 
 
 def only_copy(copies: list[Copy], what: str) -> Copy:
-    if any(copy.item != copies[0].item for copy in copies):
-        named = (folded(copy.name) if copy.definition else stem(copy.item) for copy in copies)
-        choices = listed(dict.fromkeys(named), "or")
+    kinds = dict.fromkeys(f"custom.{folded(copy.name)}" if copy.definition else copy.item for copy in copies)
+    if len(kinds) > 1:
+        choices = listed(dict.fromkeys(map(stem, kinds)), "or")
         raise Refused("ambiguous", f"{what} could be {choices}.", "Name the one that you mean.")
     return copies[0]
 
@@ -155,6 +159,8 @@ def stow(scene: Scene, who: Character, copy: Copy) -> None:
     if is_supply(item_of(scene.rules, copy)):
         for stack in who.inventory:
             alike = {"id": copy.id, "quantity": copy.quantity, "foreign": copy.foreign}
+            if stack.definition:  # which says what it is, whatever id it was given
+                alike["item"] = copy.item
             if stack.model_copy(update=alike) == copy:
                 copy = copy.model_copy(update={"id": stack.id})
                 break
@@ -167,12 +173,23 @@ def take_away(scene: Scene, who: Character, copy: Copy, reason: Any, quantity: i
 
 def about_one(scene: Scene, who: Character, copy: Copy) -> dict[str, Any]:
     """`about_copy`, for what befalls one piece. The rest of its stack first gets an entry of its own."""
-    if (stack := who.carried(copy.id)) and (others := stack.quantity - 1) > 0:
-        equipped = stack.equipped and item_of(scene.rules, stack).type != "armor"
-        rest = {"id": scene.new_copy_id(stem(stack.item)), "quantity": others, "equipped": equipped}
-        take_away(scene, who, stack, "lost", others)
-        scene.emit(ItemGained(character=who.id, item=stack.model_copy(update={**rest, "foreign": None})))
+    if (stack := who.carried(copy.id)) and stack.quantity > 1:
+        origin = _origin(stack.id)
+        part_stack(scene, who, stack, f"{origin}{_PARTED}{scene.new_copy_id(origin).rpartition('@')[2]}")
     return about_copy(scene, who, copy)
+
+
+def part_stack(scene: Scene, who: Character, stack: Copy, rest_id: str) -> None:
+    equipped = stack.equipped and item_of(scene.rules, stack).type != "armor"
+    rest = {"id": rest_id, "quantity": stack.quantity - 1, "equipped": equipped, "foreign": None}
+    take_away(scene, who, stack, "lost", stack.quantity - 1)
+    scene.emit(ItemGained(character=who.id, item=stack.model_copy(update=rest)))
+
+
+def _origin(id: str) -> str:
+    """The stack that an entry was parted from, or its own id."""
+    kind, at, number = id.rpartition("@")
+    return f"{kind}{at}{number.partition(_PARTED)[0]}"
 
 
 def require_quantity(rules: Ruleset, who: Character, copy: Copy, quantity: int | None) -> None:

@@ -143,7 +143,7 @@ def add_creature(scene: Scene, command: AddCreature) -> None:
     for who in blanks:
         total = max(1, scene.roll("hp", hp, who, hidden=True))
         stem, _, number = who.id.rpartition("-")
-        numbered = number.isdigit() and (len(blanks) > 1 or stem == kind)
+        numbered = number.isdigit() and (len(blanks) > 1 or stem in (kind, slug(name, "character")))
         shown = f"{name} {number}" if numbered else name
         create(
             scene,

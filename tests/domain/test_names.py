@@ -3,6 +3,7 @@
 import pytest
 
 from scvmledger import Ledger, Refused
+from scvmledger.domain.names import slug
 from support.playing import Table
 
 pytestmark = pytest.mark.parametrize(
@@ -37,3 +38,12 @@ def test_a_ledger_holds_a_campaign_of_each_name_once(names):
     assert len(set(ids)) == 2
     with pytest.raises(Refused, match="already holds"):
         ledger.create(names[1].upper())
+
+
+def test_supplies_join_a_stack_that_was_stored_under_the_bare_slug(names, monkeypatch):
+    table, bolts = Table().add("Urm"), {"name": names[0], "type": "ammo", "kind": "bolt"}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("scvmledger.domain.rules.inventory.inline_id", slug)
+        table.do("gain", "urm", item=bolts, quantity=5)
+    table.do("gain", "urm", item=bolts, quantity=5)
+    assert [line.quantity for line in table["urm"].inventory] == [10]

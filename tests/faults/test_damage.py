@@ -117,6 +117,12 @@ def test_a_sound_campaign_is_never_taken_for_damaged(caplog):
     assert not caplog.text
 
 
+def test_a_damaged_census_is_no_damage(path, sound, caplog):
+    sql(path, "UPDATE scvm_entries SET topic = 'Entry/7f7f' WHERE topic != 'Pack'")
+    with Ledger(path) as ledger:
+        assert (view(ledger.campaign()), caplog.text) == (sound[1], "")
+
+
 def test_the_history_of_a_field_is_refused_if_a_row_of_it_is_lost(path):
     sql(path, "DELETE FROM scvm_events WHERE originator_version = 10 << 24")
     assert "events of a character are damaged" in scvm("why vatan hp --ledger", path, status=1).err

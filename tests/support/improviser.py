@@ -72,8 +72,9 @@ class Improviser:
             "armor",
         )
         items = [self.pick(id for id, item in rules.items.items() if item.type == kind) for kind in kinds]
-        items[0] = {"item": items[0], "equipped": self.chance(0.9), "broken": self.chance(0.1)}
-        items[6] = {"item": items[6], "equipped": self.chance(0.5)}
+        items = [{"item": item, "quantity": rng.choice((1, 1, 3))} for item in items]
+        items[0].update(equipped=self.chance(0.9), broken=self.chance(0.1))
+        items[6].update(equipped=self.chance(0.5))
         return {
             "name": rng.choice(NAMES),
             "class": class_id,

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from scvmledger import Ledger
 
-COPY_NUMBER = re.compile(r"@(\d+)")
+COPY_NUMBER = re.compile(r"@(\d+)(?:((?:\.\d+)?\.0\.)(\d+))?")  # and the entry that parted it from its stack
 
 
 class CannotBeSent(Exception):
@@ -57,7 +57,10 @@ def fresh_state(game, packs, inserted, ids):
     history, numbers = game.reader().history, {}
 
     def renumbered(value, mapping):
-        return json.loads(COPY_NUMBER.sub(lambda found: f"@{mapping[int(found[1])]}", json.dumps(value)))
+        def moved(found):
+            return f"@{mapping[int(found[1])]}" + (f"{found[2]}{mapping[int(found[3])]}" if found[2] else "")
+
+        return json.loads(COPY_NUMBER.sub(moved, json.dumps(value)))
 
     with Ledger(":memory:") as ledger:
         fresh = ledger.create(game.name, packs)

@@ -74,3 +74,27 @@ def test_a_weapon_that_is_used_up_cannot_attack(weapon):
 )
 def test_use_refuses_a_parameter_that_would_do_nothing(idle):
     carrying("lantern", 2, "torch").refuses("invalid", "use", "urm", **idle)
+
+
+def test_undoing_the_fumble_leaves_later_attacks_with_the_rest_standing():
+    table = carrying("knife", 3).foe()
+    fumbles = [table.do("attack", "urm", [1]).entry for _ in range(2)]
+    table.do("attack", "urm", [15, 3], target="ogre")
+    table.game.undo(fumbles[1])
+    assert (entries(table, "broken"), table.hp("ogre")) == ([(1, True), (2, False)], 27)
+    table.game.undo(fumbles[0])
+    assert (entries(table, "broken"), table.hp("ogre")) == ([(3, False)], 27)
+
+
+@pytest.mark.parametrize(("bought", "left"), [(0, []), (1, [(1, True)]), (5, [(1, True), (4, False)])])
+def test_a_kept_fumble_parts_the_stack_that_is_there_now(bought, left):
+    table = Table().add("Urm")
+    gain = table.do("gain", "urm", item="knife", quantity=3).entry
+    table.do("equip", "urm", item="knife")
+    fumble = table.do("attack", "urm", [1]).entry
+    table.game.undo(gain, later="keep")
+    if bought:
+        table.game.do({"action": "redo"})
+        table.game.do({"action": "amend", "entry": gain, "set": {"quantity": bought}, "later": "keep"})
+    assert entries(table, "broken") == left
+    assert " gains " not in table.game.log(after=fumble - 1, limit=1)[0].text

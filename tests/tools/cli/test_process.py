@@ -79,12 +79,12 @@ def test_an_ascii_terminal_gets_readable_arithmetic(table):
 
 
 def test_a_sheet_imports_nothing_that_only_other_commands_need(table):
-    program = """import atexit, sys; atexit.register(lambda: print(*sys.modules))
+    program = """import os, sys; os._exit = lambda status: print(*sys.modules)
 from scvmledger.tools.cli import main; main()"""
     done = subprocess.run(
         [sys.executable, "-c", program, "sheet", "urm"], capture_output=True, check=True, encoding="utf-8"
     )
-    assert done.stdout.startswith("Urm")
+    assert done.stdout.startswith("Urm") and "pydantic" in done.stdout.split()
     assert not {"rich", "yaml", "fastapi", "psycopg", "scvmledger.tools.formats"} & set(done.stdout.split())
 
 
