@@ -52,7 +52,7 @@ def _lookups(file: Path, game: Game) -> dict[str, Callable[[], object]]:
 
     def opening() -> object:
         with Ledger(file) as ledger:
-            return ledger.campaign().party()
+            return ledger.campaign().reader()
 
     def past_sheet() -> object:
         line = next(tested)
