@@ -17,7 +17,7 @@ from ..pack.values import LARGEST, SECONDS
 from ..scene import Scene
 from .traits import item_of, worn
 
-_PARTED = ".0."  # knife@3.0.7 is what entry 7 left of the stack knife@3
+_PARTED = ".0."  # item@3.0.7 is what entry 7 left of the stack item@3
 
 
 def _name_or_inline(value: object) -> str:

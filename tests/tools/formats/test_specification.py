@@ -158,13 +158,15 @@ def test_node_catches_a_rewritten_or_shortened_end_by_a_receipt(node, game):
 
 
 def hit_points_by_the_page(archive):
-    sheets = {}
+    sheets, kinds = {}, {}
     for line in entry_lines(parsed(archive)):
         public, gm = json.loads(line["public"]), json.loads(line.get("gm", "{}"))
         entry = {**public, **gm, "ruling": {**public.get("ruling", {}), **gm.get("ruling", {})}}
         for event in entry.get("corrected", ()) if "reach" in entry else entry["ruling"].get("events", ()):
             sheet = sheets.setdefault(event.get("character"), {"hp": 1, "max_hp": 1})
             hp, most, changes = sheet["hp"], sheet["max_hp"], event.get("changes", {})
+            if event["type"] in ("CharacterCreated", "SheetCorrected"):
+                kinds[event["character"]] = (changes or event).get("kind", kinds.get(event["character"]))
             match event["type"]:
                 case "CharacterCreated" | "Recovered" | "Revived":
                     hp, most = event["hp"], event.get("max_hp", most)
@@ -175,7 +177,7 @@ def hit_points_by_the_page(archive):
                 case "DeathPrevented":
                     hp = 1
                 case "Died":
-                    hp = min(hp, -1)
+                    hp = hp if hp == 0 and kinds[event["character"]] == "creature" else min(hp, -1)
                 case "MaxHpChanged":
                     most += event["change"]
                 case "SheetEdited":
