@@ -15,12 +15,24 @@ from ..events.time import DayDawned, TimePassed
 from ..events.wounds import Healed
 from ..rules import settle_kept
 from ..rules.effects import Term
-from ..rules.inventory import part_stack
+from ..rules.inventory import about_one, part_stack
 from ..rules.traits import item_of, worn
 from ..ruling import Ruling
 from ..scene import Scene
 from ..world import subject
 from .referee import hp_changes
+
+_ON_ONE_PIECE = frozenset(
+    {
+        "WeaponBroken",
+        "ShieldSacrificed",
+        "ArmorTierLost",
+        "ItemRepaired",
+        "ChargesChanged",
+        "LampLit",
+        "LampFilled",
+    }
+)
 
 
 def kept(scene: Scene, first: Ruling) -> Ruling:
@@ -63,6 +75,7 @@ class _Keeper:
             self.day += 1
             scene.emit(DayDawned(day=self.day))
         elif self._fits(event):
+            self._single_out(event)
             scene.emit(event.model_copy(update=changes) if (changes := self._updated(event)) else event)
         elif share := self._share(event):
             field, held = share
@@ -76,6 +89,13 @@ class _Keeper:
         who = self.scene.peek(lost.character)
         if who.id not in self.taken and (stack := who.carried(lost.item)) and stack.quantity > 1:
             part_stack(self.scene, who, stack, gained.item.id)
+
+    def _single_out(self, event: Any) -> None:
+        """What befell a lone item befalls one piece, if that has since become a stack."""
+        if event.type in _ON_ONE_PIECE and event.character not in self.newcomers:
+            who = self.scene.peek(event.character)
+            if copy := who.carried(event.item):
+                about_one(self.scene, who, copy)
 
     def pass_time(self, until: int) -> None:
         if (seconds := min(until, self.end) - self.scene.campaign.seconds) > 0:

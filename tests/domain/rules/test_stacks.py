@@ -98,3 +98,14 @@ def test_a_kept_fumble_parts_the_stack_that_is_there_now(bought, left):
         table.game.do({"action": "amend", "entry": gain, "set": {"quantity": bought}, "later": "keep"})
     assert entries(table, "broken") == left
     assert " gains " not in table.game.log(after=fumble - 1, limit=1)[0].text
+
+
+def test_a_kept_fumble_with_a_lone_knife_breaks_one_of_what_is_now_a_stack():
+    table = Table().add("Urm")
+    gain = table.do("gain", "urm", item="knife").entry
+    drawn = table.do("equip", "urm", item="knife").entry
+    fumble = table.do("attack", "urm", [1]).entry
+    table.game.undo(drawn, later="keep")
+    table.game.do({"action": "amend", "entry": gain, "set": {"quantity": 3}, "later": "keep"})
+    assert table.game.log(after=fumble - 1, limit=1)[0].kept
+    assert (entries(table, "broken"), table.game.verify().valid) == ([(1, True), (2, False)], True)
