@@ -15,7 +15,7 @@ from ..events.time import DayDawned, TimePassed
 from ..events.wounds import Healed
 from ..rules import settle_kept
 from ..rules.effects import Term
-from ..rules.inventory import about_one, part_stack
+from ..rules.inventory import single_out
 from ..rules.traits import item_of, worn
 from ..ruling import Ruling
 from ..scene import Scene
@@ -87,15 +87,13 @@ class _Keeper:
     def part(self, lost: ItemLost, gained: ItemGained) -> None:
         """Part a stack as it is now, so that no piece comes from nothing."""
         who = self.scene.peek(lost.character)
-        if who.id not in self.taken and (stack := who.carried(lost.item)) and stack.quantity > 1:
-            part_stack(self.scene, who, stack, gained.item.id)
+        if who.id not in self.taken:
+            single_out(self.scene, who, lost.item, gained.item.id)
 
     def _single_out(self, event: Any) -> None:
         """What befell a lone item befalls one piece, if that has since become a stack."""
         if event.type in _ON_ONE_PIECE and event.character not in self.newcomers:
-            who = self.scene.peek(event.character)
-            if copy := who.carried(event.item):
-                about_one(self.scene, who, copy)
+            single_out(self.scene, self.scene.peek(event.character), event.item)
 
     def pass_time(self, until: int) -> None:
         if (seconds := min(until, self.end) - self.scene.campaign.seconds) > 0:

@@ -172,14 +172,17 @@ def take_away(scene: Scene, who: Character, copy: Copy, reason: Any, quantity: i
 
 
 def about_one(scene: Scene, who: Character, copy: Copy) -> dict[str, Any]:
-    """`about_copy`, for what befalls one piece. The rest of its stack first gets an entry of its own."""
-    if (stack := who.carried(copy.id)) and stack.quantity > 1:
-        origin = _origin(stack.id)
-        part_stack(scene, who, stack, f"{origin}{_PARTED}{scene.new_copy_id(origin).rpartition('@')[2]}")
+    """`about_copy`, for what befalls one piece of a stack."""
+    single_out(scene, who, copy.id)
     return about_copy(scene, who, copy)
 
 
-def part_stack(scene: Scene, who: Character, stack: Copy, rest_id: str) -> None:
+def single_out(scene: Scene, who: Character, id: str, rest_id: str | None = None) -> None:
+    """Leave one piece under this id. The rest of its stack, if any, gets an entry of its own."""
+    if not (stack := who.carried(id)) or stack.quantity < 2:
+        return
+    origin = _origin(id)
+    rest_id = rest_id or f"{origin}{_PARTED}{scene.new_copy_id(origin).rpartition('@')[2]}"
     equipped = stack.equipped and item_of(scene.rules, stack).type != "armor"
     rest = {"id": rest_id, "quantity": stack.quantity - 1, "equipped": equipped, "foreign": None}
     take_away(scene, who, stack, "lost", stack.quantity - 1)
