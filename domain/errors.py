@@ -20,6 +20,7 @@ RESTORE = (
     "Restore the ledger from a copy, or import an archive into a new one. "
     "Before replacing a file, stop what is using it and move away any -wal and -shm files beside it."
 )
+REMAKE = "To mend the ledger, `export` an archive and `import` it into a new one."
 
 
 class Refused(Exception):

@@ -8,7 +8,6 @@ from ..domain.dice.roll import Roll
 from ..domain.dice.sealed import seal_of
 from ..domain.ledger.chain import entry_in, is_withheld
 from ..domain.ledger.entry import REVEAL
-from ..domain.ledger.store import EVENTS
 from ..domain.ledger.verify import first_recorded, redrawn, seeds_revealed
 from .reader import Reader
 
@@ -40,8 +39,7 @@ class _Draws:
 
     def __init__(self, reader: Reader, number: int, action: int) -> None:
         journal, link = reader.journal, reader.history.link(number)
-        sealed = journal.store.last(EVENTS, journal.seals_stream, number - 1)
-        self.seal = sealed.state.decode() if sealed else ""
+        self.seal = journal.indexes.seal(number - 1)
         self.revealed_in, published = _revealed(reader, self.seal, number)
         seed = published or journal.seed(self.seal)
         self.complete = seed is not None and not is_withheld(link.gm)
@@ -65,11 +63,10 @@ class _Draws:
 
 def _revealed(reader: Reader, seal: str, after: int) -> tuple[int | None, bytes | None]:
     """A reveal publishes every seed that the ledger has, so only the next one can hold this seal's."""
-    journal = reader.journal
-    for rows in journal.store.pages(EVENTS, journal.seals_stream, gt=after, lte=reader.head, size=8):
-        for row in rows:
-            if row.topic == REVEAL:
-                seeds = seeds_revealed(reader.history.entry(row.originator_version))
-                seed = next((each for each in seeds if seal_of(each) == seal), None)
-                return (row.originator_version if seed else None), seed
+    while row := reader.journal.indexes.next_seal(after, reader.head):
+        after = row.originator_version
+        if row.topic == REVEAL:
+            seeds = seeds_revealed(reader.history.entry(after))
+            seed = next((each for each in seeds if seal_of(each) == seal), None)
+            return (after if seed else None), seed
     return None, None

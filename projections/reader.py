@@ -23,7 +23,7 @@ class _PublicHistory(History):
 
     def _is_disclosed(self, number: int, at: int) -> bool:
         whole = self.standing(number).continued_in
-        return any(self.journal.is_disclosed(each, at) for each in (number, whole) if each)
+        return any(self.journal.indexes.is_disclosed(each, at) for each in (number, whole) if each)
 
     @cached_property
     def _whole(self) -> History:

@@ -31,7 +31,7 @@ def sifted(history: History, numbers: Iterable[int], sieves: Sequence[Sieve]) ->
     as_we_write = b'"format":%d,' % FORMAT
     for number in numbers:
         if sieves and not history.changes(number):
-            link = history.sound_link(number)
+            link = history.link(number)
             stored = link.public + link.gm
             if as_we_write in stored and b"\\" not in stored and not all(sieve(stored) for sieve in sieves):
                 continue

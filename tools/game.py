@@ -134,7 +134,7 @@ class Game:
 
     @property
     def head(self) -> int:
-        return self._runner.journal.head()
+        return self._runner.now().head
 
     def sheet(self, character: str, at: int | None = None) -> Sheet:
         return self.reader().sheet(character, at)
@@ -230,13 +230,16 @@ class Game:
 
     # Upkeep
 
-    def rebuild(self, progress: Progress | None = None) -> int:
-        """Drop the snapshots and make them anew. Gives how many there are."""
+    def rebuild(self, progress: Progress | None = None, *, accept_loss: bool = False) -> int:
+        """Make the cache anew. Gives how many snapshots there are.
+
+        A campaign whose last entries were lost is refused, unless you `accept_loss`.
+        """
         from ..domain.ledger.rebuilding import rebuild
 
         if self._caller.player:
             raise Refused("forbidden", "Only the GM may handle the campaign as it is stored.")
-        count = rebuild(self._runner.journal, progress)
+        count = rebuild(self._runner.journal, progress, accept_loss=accept_loss)
         self._runner.forget()
         return count
 

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from ..domain.errors import Refused
@@ -52,9 +53,12 @@ class Ledger:
     def close(self) -> None:
         """Close the store. A SQLite ledger's one file then holds everything."""
         with self._lock:
-            opened, self._opened, self._runners = self._opened, None, {}
+            opened, runners = self._opened, self._runners
+            self._opened, self._runners = None, {}
         if opened:
-            opened[0].close()
+            with closing(opened[0]):
+                for runner in runners.values():
+                    runner.finish()
 
     def store(self) -> Store:
         return self._open(create=False)[0]
@@ -92,7 +96,7 @@ class Ledger:
             journal = Journal(store, shelf, catalog.new_storage_id())
             start = draft_start(journal, new.name, hashes, {"by": new.by, "note": new.note})
             listing = Listing(id=id, name=new.name, storage=journal.id, origin=start.after.hash)
-            writes = Writes(events=[catalog.listing_row(listing, others), *store.format_rows()])
+            writes = catalog.publication(store, listing, others)
             writes.extend(start.writes or Writes())
             store.append(writes)
             return listing

@@ -6,9 +6,8 @@ from itertools import count
 from ..errors import RESTORE, Refused
 from ..model import Model
 from ..names import did_you_mean, folded, listed, slug
-from .store import EVENTS, Row, Store
-
-_STREAM = "campaigns"
+from . import spares
+from .store import Row, Store, Writes
 
 
 class Listing(Model):
@@ -24,7 +23,7 @@ def new_storage_id() -> str:
 
 def listings(store: Store) -> list[Listing]:
     try:
-        return [Listing.model_validate_json(row.state) for row in store.read(EVENTS, _STREAM)]
+        return [Listing.model_validate_json(row.state) for row in spares.read_list(store, spares.CAMPAIGNS)]
     except ValueError as error:
         raise Refused("storage", "The list of campaigns is damaged.", RESTORE) from error
 
@@ -41,8 +40,11 @@ def require_new(name: str, others: list[Listing]) -> None:
             raise Refused("conflict", message, "Pick another name.")
 
 
-def listing_row(listing: Listing, others: list[Listing]) -> Row:
-    return Row(_STREAM, len(others) + 1, "Campaign", listing.model_dump_json().encode())
+def publication(store: Store, listing: Listing, others: list[Listing]) -> Writes:
+    row = Row(spares.CAMPAIGNS, len(others) + 1, "Campaign", listing.model_dump_json().encode())
+    writes = spares.written([row])
+    writes.events += store.format_rows()
+    return writes
 
 
 def find(known: list[Listing], name: str | None) -> Listing:

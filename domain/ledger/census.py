@@ -1,11 +1,15 @@
 """The census: how many events the campaign and each member of its roster have after an entry.
 
 A damaged page can drop rows from a stream without a trace, and this is how that is noticed. It is kept in the
-topic of the entry's row, outside the hash, as one byte for each aggregate.
+topic of the entry's row, outside the hash, as one byte for each aggregate. Anyone else's count is a tally in
+the cache, written by each entry that changes them.
 """
 
 from ..campaign import Campaign
+from ..character import Character
 from ..world import World
+from . import cache
+from .store import Row, Store
 
 Census = dict[str | None, int]  # None is the campaign
 MODULUS = 256
@@ -37,3 +41,18 @@ def counts_in(topic: object) -> bytes:
 
 def census_of(campaign: Campaign, counts: bytes) -> Census:
     return dict(zip((None, *campaign.roster), counts, strict=False))
+
+
+def uncounted(before: World, after: World) -> list[str]:
+    """Who came, left, or changed while not on the roster. `after` is a fork of `before`."""
+    then, now = before.campaign.roster.keys(), after.campaign.roster.keys()
+    return sorted((then ^ now) | (after.drafts.keys() - now))
+
+
+def tally_row(stream: str, entry: int, state: Campaign | Character) -> Row:
+    return cache.stamped(Row(f"{stream}/tally", entry, "Tally", b"%d" % (state.version % MODULUS)))
+
+
+def tally(store: Store, stream: str, at: int | None = None) -> int | None:
+    row = cache.last(store, f"{stream}/tally", at)
+    return int(row.state) if row else None

@@ -46,6 +46,11 @@ class Link(NamedTuple):
     def hash_after(self, previous: str) -> str:
         return _hash(previous, self.public, self.gm, self.personal)
 
+    def checked(self, previous: str) -> "Link":
+        if self.hash_after(previous) != self.hash:
+            raise unreadable(self.number)
+        return self
+
     def withholding(self, *, gm: bool = False, personal: bool = False) -> "Link":
         """The same link with parts left out. Its hash still checks."""
         return self._replace(

@@ -10,14 +10,14 @@ from typing import Literal, NamedTuple
 
 from ..errors import Refused
 from ..progress import Progress
-from . import catalog
+from . import catalog, spares
 from .catalog import Listing
-from .chain import Link, entry_in, is_withheld
+from .chain import Link, entry_in
 from .journal import Journal, Moment, packs_named, seed_row
 from .runner import retrying
 from .shelf import Shelf
 from .sqlite import SQLiteStore
-from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Store, Writes
+from .store import CACHE, ENTRIES, EVENTS, Conflict, Store
 from .stream_audit import Flaw
 from .verify import Verification, seeds_revealed, verify
 
@@ -120,14 +120,14 @@ def _bring_in(
         _take_back(journal)
         return _bring_in(store, shelf, staged, checked, progress)
     listing = Listing(id=catalog.free_id(name, others), name=name, storage=journal.id, origin=origin)
-    store.append(Writes(events=[catalog.listing_row(listing, others), *store.format_rows()]))
+    store.append(catalog.publication(store, listing, others))
     return Restored(listing, "created", last, checked)
 
 
 def _take_back(unpublished: Journal) -> None:
     """Free the space of an import that failed, if the store is well enough."""
     with suppress(Refused):
-        for table in (ENTRIES, EVENTS, SNAPSHOTS):
+        for table in (ENTRIES, EVENTS, CACHE):
             unpublished.store.delete(table, unpublished.id)
 
 
@@ -151,19 +151,18 @@ def _write(journal: Journal, moment: Moment, source: Iterable[Piece], progress: 
                     moment = _write_link(journal, moment, piece)
                 else:
                     journal.shelf.offer(piece)
+            journal.move_end_mark(moment.head)
         progress(moment.head, 0)
     return moment
 
 
 def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
-    number, marks = moment.head + 1, list[Row]()
+    number = moment.head + 1
     if link.number != number:
         raise Flaw(number, f"Entry {number} is missing: the next one is {link.number}.")
     if link.hash_after(moment.hash) != link.hash or link.to_bytes().count(b"\n") != 3:
         raise Flaw(number, f"Entry {number} does not match its hash, or does not follow the one before it.")
-    if is_withheld(link.gm) and not journal.withheld_since:
-        journal.withheld_since = number
-        marks.append(Row(f"{journal.id}/withheld", number, "Withheld", b""))
+    marks = journal.note_withholding(link)
     try:
         entry, world = journal.entry_in(link), moment.world.fork()
         if entry.entry != number:
@@ -178,9 +177,7 @@ def _write_link(journal: Journal, moment: Moment, link: Link) -> Moment:
             raise
         raise Flaw(number, refusal.message) from refusal
     seeds = [seed_row(seed) for seed in dict.fromkeys(seeds_revealed(entry))]
-    writes.events += [
-        *marks,
-        *(row for row in seeds if not journal.store.last(EVENTS, row.originator_id)),
-    ]
+    marks += (row for row in seeds if not journal.store.last(EVENTS, row.originator_id))
+    writes.extend(spares.written(marks))
     journal.store.append(writes)
     return after

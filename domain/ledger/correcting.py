@@ -5,7 +5,7 @@ The net difference to the present goes to each aggregate as one correcting event
 
 from typing import Any
 
-from ..errors import Refused
+from ..errors import REMAKE, Refused
 from ..events.base import Event
 from ..events.corrections import CampaignCorrected, SheetCorrected, difference
 from ..names import listed
@@ -15,7 +15,6 @@ from . import differences, pauses
 from .calls import Call
 from .entry import Revision
 from .journal import Moment
-from .loading import REMAKE
 from .occasion import Decision, Occasion
 from .replay import Replay, Target, Unfinished
 from .standings import Standings
@@ -107,7 +106,7 @@ def _fields(occasion: Occasion, replay: Replay, after: World) -> dict[str, Any]:
         "ruling": replay.rulings.get(occasion.number),
         "cast": {who.id: who.name for who in touched},
         "creatures": [who.id for who in touched if who.kind == "creature"],
-        "unseen": occasion.journal.unseen(secrets, occasion.moment.head),
+        "unseen": occasion.journal.indexes.unseen(secrets, occasion.moment.head),
         "data": {"unused": unused} if unused else {},
     }
     if fields["ruling"] and replay.target_clock:

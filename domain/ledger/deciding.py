@@ -80,7 +80,7 @@ def seal(occasion: Occasion) -> Decision:
 
 def _reveal(occasion: Occasion, call: Call) -> Decision:
     journal, history = occasion.journal, occasion.history
-    seals = journal.seals(history.head)
+    seals = journal.indexes.seals(history.head)
     published = {
         seal_of(bytes.fromhex(seed))
         for row in seals
@@ -98,7 +98,7 @@ def _disclose(occasion: Occasion, call: Call) -> Decision:
     number = call.parameters["entry"] = history.whole(call.command.entry).entry
     if not history.link(number).gm:
         raise Refused("unavailable", f"Entry {number} hides nothing.")
-    if occasion.journal.is_disclosed(number, history.head):
+    if occasion.journal.indexes.is_disclosed(number, history.head):
         raise Refused("unavailable", f"Entry {number} is already disclosed.")
     return Decision({"open": occasion.moment.open}, occasion.moment.world.fork())
 

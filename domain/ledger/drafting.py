@@ -14,7 +14,7 @@ from ..dice.roll import WantedRoll
 from ..dice.sealed import draw_nonce, sealed_faces
 from ..errors import Refused
 from ..world import World
-from . import deciding
+from . import deciding, spares
 from .calls import Call, parse_call
 from .chain import Link, link_of, salted
 from .entry import SEAL, START, Entry
@@ -112,12 +112,12 @@ def _written(journal: Journal, moment: Moment, entry: Entry, decision: Decision)
     after = journal.after(moment, entry, link.hash, decision.world)
     writes = journal.writes(link, entry, moment.world, decision.world, after.census)
     if decision.new_seed:
-        writes.events.append(seed_row(decision.new_seed))
+        writes.extend(spares.written([seed_row(decision.new_seed)]))
     return Draft(entry, link, moment, after, decision.world, writes)
 
 
 def _repeat(journal: Journal, moment: Moment, actor: str | None, key: str, fingerprint: str) -> Draft | None:
-    if (number := journal.entry_with_key(actor, key)) is None:
+    if (number := journal.indexes.entry_with_key(actor, key)) is None:
         return None
     if number > moment.head:
         raise Conflict

@@ -17,6 +17,7 @@ class History:
     def __init__(self, journal: Journal, head: int) -> None:
         self.journal = journal
         self.head = head
+        self._unchecked: dict[int, Link] = {}
         self._links: dict[int, Link] = {}
         self._entries: dict[int, Entry] = {}
         self._standings: dict[int, dict[int, list[tuple[int, Standing]]]] = {}
@@ -27,25 +28,26 @@ class History:
         return number
 
     def link(self, number: int) -> Link:
-        if number not in self._links:
-            if len(self._links) > _MOST_CACHED:
-                self._links.clear()
-            first = self.require(number) - (number - 1) % _PAGE
-            last = min(first + _PAGE - 1, self.head)
-            self._links.update((link.number, link) for link in self.journal.links(max(first - 1, 1), last))
-        return self._links[number]
-
-    def sound_link(self, number: int) -> Link:
-        link = self.link(number)
-        if link.hash_after(self.link(number - 1).hash if number > 1 else GENESIS) != link.hash:
-            raise unreadable(number)  # a damaged die must not be shown as a fact
+        """Pages are read whole, and only what is asked for is checked against its hash."""
+        if (link := self._links.get(number)) is None:
+            stored = self._unchecked
+            if number not in stored or (number > 1 and number - 1 not in stored):
+                if len(stored) > _MOST_CACHED:
+                    stored.clear()
+                    self._links.clear()
+                first = self.require(number) - (number - 1) % _PAGE
+                page = self.journal.unchecked_links(max(first - 1, 1), min(first + _PAGE - 1, self.head))
+                stored.update((link.number, link) for link in page)
+            link = self._links[number] = stored[number].checked(
+                stored[number - 1].hash if number > 1 else GENESIS
+            )
         return link
 
     def entry(self, number: int) -> Entry:
         if (entry := self._entries.get(number)) is None:
             if len(self._entries) > _MOST_CACHED:
                 self._entries.clear()
-            entry = self._entries[number] = self._read(self.sound_link(number))
+            entry = self._entries[number] = self._read(self.link(number))
         return entry
 
     def _read(self, link: Link) -> Entry:
@@ -90,7 +92,9 @@ class History:
         if page not in self._standings:
             if len(self._standings) > _MOST_CACHED:
                 self._standings.clear()
-            self._standings[page] = self.journal.standings(page * _PAGE, (page + 1) * _PAGE - 1, self.head)
+            self._standings[page] = self.journal.indexes.standings(
+                page * _PAGE, (page + 1) * _PAGE - 1, self.head
+            )
         return self._standings[page].get(number, [])
 
     def standing(self, number: int, at: int | None = None) -> Standing:

@@ -1,24 +1,22 @@
 """The journal: one campaign's rows in the store. It reads them, and says which rows an entry adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
-
-from pydantic_core import to_json
 
 from ..campaign import Campaign
 from ..character import Character
 from ..dice.sealed import seal_of
+from ..errors import REMAKE, RESTORE, Refused
 from ..world import World, subject
-from . import loading, streams
-from .census import Census, census_after, topic_of
-from .chain import GENESIS, Link, entry_in, paused_after, unreadable
-from .entry import DISCLOSE, Entry, Standing
+from . import cache, loading, spares, streams
+from .census import Census, census_after, tally_row, topic_of, uncounted
+from .chain import GENESIS, Link, entry_in, is_withheld, paused_after, unreadable
+from .entry import Entry
+from .indexes import Indexes
 from .shelf import Shelf
-from .store import ENTRIES, EVENTS, Row, Store, Writes
+from .store import ENTRIES, Row, Store, Writes
 
-NUMBER_BITS = 31
 _MOST_CACHED_CHARACTERS = 500
 _ENTRIES_A_READ = 200
 
@@ -44,30 +42,63 @@ class Journal:
         self.store = store
         self.shelf = shelf
         self.id = storage_id
-        self.standings_stream = f"{storage_id}/standings"
-        self.seals_stream = f"{storage_id}/seals"
-        self.disclosed_stream = f"{storage_id}/disclosed"
+        self.indexes = Indexes(self)
         self._seeds: dict[str, bytes] = {}
+        self._seen_head: int | None = None
 
     def stream(self, character: str | None) -> str:
         return f"{self.id}/campaign" if character is None else f"{self.id}/character/{character}"
 
-    def key_stream(self, actor: str | None, key: str) -> str:
-        return f"{self.id}/key/{sha256(to_json((actor, key))).hexdigest()[:32]}"
-
     @cached_property
     def withheld_since(self) -> int:
         """In a copy made without the GM's parts: the first entry that lacks its own. Otherwise 0."""
-        row = self.store.last(EVENTS, f"{self.id}/withheld")
-        return row.originator_version if row else 0
 
-    # Entries
+        def is_true(row: Row) -> bool:
+            number = row.originator_version
+            return 1 <= number <= self.last_stored() and is_withheld(self.link(number).gm)
 
-    def head(self) -> int:
+        rows = spares.look_up(self.store, f"{self.id}/withheld", is_true, self.marked_end)
+        return rows[0].originator_version if rows else 0
+
+    def note_withholding(self, link: Link) -> list[Row]:
+        """Given each link in turn: the row that marks the first to lack its GM's part."""
+        if not is_withheld(link.gm) or self.withheld_since:
+            return []
+        self.withheld_since = link.number
+        return [Row(f"{self.id}/withheld", link.number, "Withheld", b"")]
+
+    # The end
+
+    def last_stored(self) -> int:
         row = self.store.last(ENTRIES, self.id)
         return row.originator_version if row else 0
 
-    def links(self, first: int, last: int) -> Iterator[Link]:
+    def head(self) -> int:
+        """The last entry, unless later ones have been lost."""
+        if self._seen_head is None or (head := self.last_stored()) < self._seen_head:
+            marked, head = self.marked_end(), self.last_stored()  # in this order, as others may be writing
+            if head < marked:
+                message = f"Entry {marked} was recorded, but the entries end at {head}."
+                hint = f"{RESTORE} To go on without the lost ones, `rebuild --accept-loss`. {REMAKE}"
+                raise Refused("storage", message, hint, entry=head + 1)
+        self._seen_head = head
+        return head
+
+    def marked_end(self) -> int:
+        """An entry that the campaign has reached. It is 0 unless the cache has had every entry's rows."""
+        row = cache.last(self.store, f"{self.id}/end")
+        return int(row.state) if row else 0
+
+    def end_mark(self, number: int) -> Row:
+        return cache.stamped(Row(f"{self.id}/end", 1, "End", b"%d" % number))
+
+    def move_end_mark(self, number: int) -> None:
+        if 0 < self.marked_end() < number:
+            self.store.append(Writes(cache=[self.end_mark(number)]))
+
+    # Entries
+
+    def unchecked_links(self, first: int, last: int) -> Iterator[Link]:
         for start in range(first, last + 1, _ENTRIES_A_READ):
             numbers = range(start, min(start + _ENTRIES_A_READ, last + 1))
             rows = self.store.read(ENTRIES, self.id, gt=numbers.start - 1, lte=numbers.stop - 1)
@@ -76,6 +107,13 @@ class Journal:
                 if number not in stored:
                     raise unreadable(number)
                 yield Link.from_bytes(number, stored[number])
+
+    def links(self, first: int, last: int) -> Iterator[Link]:
+        stored = self.unchecked_links(max(first - 1, 1), last)
+        previous = next(stored).hash if first > 1 else GENESIS
+        for link in stored:
+            yield link.checked(previous)
+            previous = link.hash
 
     def link(self, number: int) -> Link:
         return next(self.links(number, number))
@@ -111,71 +149,30 @@ class Journal:
         return Moment(number, hash, world, census, entry.open, entry.data.get("seal") or moment.seal)
 
     def was_used(self, character: str) -> bool:
-        return bool(self.store.read(EVENTS, self.stream(character), limit=1))
+        return loading.was_used(self, character)
 
-    # Indexes, which are streams too
-
-    def standings(self, first: int, last: int, at: int) -> dict[int, list[tuple[int, Standing]]]:
-        """Every change up to entry `at` in the standing of entries `first` to `last`, with who made it."""
-        changes: dict[int, list[tuple[int, Standing]]] = {}
-        low, high = first << NUMBER_BITS, ((last + 1) << NUMBER_BITS) - 1
-        for row in self.store.read(EVENTS, self.standings_stream, gt=low, lte=high):
-            number, by = divmod(row.originator_version, 1 << NUMBER_BITS)
-            if by <= at:
-                try:
-                    changes.setdefault(number, []).append((by, Standing.model_validate_json(row.state)))
-                except ValueError as error:
-                    raise unreadable(by) from error
-        return changes
-
-    def seals(self, at: int) -> Sequence[Row]:
-        return self.store.read(EVENTS, self.seals_stream, lte=at)
+    # Dice
 
     def seal(self, moment: Moment) -> str:
         if moment.seal is None:
-            row = self.store.last(EVENTS, self.seals_stream, moment.head)
-            moment.seal = row.state.decode() if row else ""
+            moment.seal = self.indexes.seal(moment.head)
         return moment.seal
 
     def seed(self, seal: str) -> bytes | None:
         """None where the seed stayed behind in the ledger that this campaign was exported from."""
-        if seal not in self._seeds and (row := self.store.last(EVENTS, f"seed/{seal}")):
-            if seal_of(row.state) != seal:
-                return None
-            self._seeds[seal] = row.state
+        if seal not in self._seeds:
+            found = spares.look_up(
+                self.store, f"seed/{seal}", lambda row: seal_of(row.state) == seal, self.marked_end
+            )
+            self._seeds.update((seal_of(row.state), row.state) for row in found)
         return self._seeds.get(seal)
-
-    def is_disclosed(self, number: int, at: int) -> bool:
-        rows = self.store.read(EVENTS, self.disclosed_stream, gt=number - 1, lte=number)
-        return any(int(row.state) <= at for row in rows)
-
-    def unseen(self, secrets: dict[str, int], at: int) -> tuple[str, ...]:
-        """Of creatures and the secret entries that brought them in, those not disclosed yet."""
-        return tuple(id for id, entry in secrets.items() if entry and not self.is_disclosed(entry, at))
-
-    def entry_with_key(self, actor: str | None, key: str) -> int | None:
-        row = self.store.last(EVENTS, self.key_stream(actor, key))
-        return row.originator_version if row else None
 
     # Writing
 
-    def derived_rows(self, entry: Entry) -> list[Row]:
-        """The rows that follow from an entry: its events in their aggregates' streams, and its index rows."""
-        number = entry.entry
+    def event_rows(self, entry: Entry) -> list[Row]:
         rows: list[Row] = []
         for event in entry.effects:
-            rows.append(streams.event_row(self.stream(subject(event)), number, len(rows), event))
-        for revision in entry.revisions:
-            standing = revision.standing.model_dump_json(exclude_defaults=True).encode()
-            rows.append(
-                Row(self.standings_stream, (revision.entry << NUMBER_BITS) | number, "Standing", standing)
-            )
-        if entry.key:
-            rows.append(Row(self.key_stream(entry.via or entry.by, entry.key), number, "Key", b""))
-        if "seal" in entry.data:
-            rows.append(Row(self.seals_stream, number, entry.action, str(entry.data["seal"]).encode()))
-        if entry.action == DISCLOSE:
-            rows.append(Row(self.disclosed_stream, entry.request["entry"], "Disclosed", b"%d" % number))
+            rows.append(streams.event_row(self.stream(subject(event)), entry.entry, len(rows), event))
         return rows
 
     def snapshots_due(self, number: int, before: World, after: World) -> list[Row]:
@@ -187,11 +184,22 @@ class Journal:
             rows.append(streams.snapshot_row(self.stream(None), number, after.campaign))
         return rows
 
+    def tallies(self, number: int, before: World, after: World) -> list[Row]:
+        return [tally_row(self.stream(id), number, after.character(id)) for id in uncounted(before, after)]
+
     def writes(self, link: Link, entry: Entry, before: World, after: World, census: Census) -> Writes:
-        entries = [Row(self.id, link.number, topic_of(census), link.to_bytes())]
+        number = link.number
+        entries = [Row(self.id, number, topic_of(census), link.to_bytes())]
+        writes = Writes(entries, self.event_rows(entry), self.snapshots_due(number, before, after))
+        if after.own_campaign or not after.drafts.keys() <= census.keys():
+            writes.cache += self.tallies(number, before, after)
         if after.own_campaign or entry.reach:
             entries += self.shelf.missing_rows(packs_named(entry))
-        return Writes(entries, self.derived_rows(entry), self.snapshots_due(link.number, before, after))
+        if indexed := self.indexes.rows_of(entry):
+            writes.extend(spares.written(indexed))
+            if number == 1:
+                writes.cache.append(self.end_mark(1))
+        return writes
 
 
 def packs_named(entry: Entry) -> list[str]:

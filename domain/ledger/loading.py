@@ -1,28 +1,30 @@
 """Loading aggregates from their streams or, where those prove damaged, from the entries themselves."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..campaign import Campaign
 from ..character import Character
-from ..errors import RESTORE, Refused
+from ..errors import REMAKE, RESTORE, Refused
 from ..events.base import Event
 from ..events.corrections import State
 from ..world import World, copy_of, subject
 from . import streams
-from .census import MODULUS, Census, census_of, counts_in
-from .chain import GENESIS, unreadable
-from .store import ENTRIES, EVENTS
+from .census import MODULUS, Census, census_of, counts_in, tally
+from .store import ENTRIES, EVENTS, Damaged
 
 if TYPE_CHECKING:
     from .journal import Journal
 
-REMAKE = "To mend that, `export` an archive and `import` it into a new ledger."
+
+def counts_at(journal: "Journal", at: int) -> bytes:
+    row = journal.store.last(ENTRIES, journal.id, at)
+    return counts_in(row.topic) if row and row.originator_version == at else b""
 
 
 def world_at(journal: "Journal", at: int, *, snapshots: bool = True) -> tuple[World, Census]:
-    row = journal.store.last(ENTRIES, journal.id, at)
-    counts = counts_in(row.topic) if row and row.originator_version == at else b""
+    counts = counts_at(journal, at)
     campaign = _load(journal, None, Campaign(), at, counts[0] if counts else None, snapshots)
     census = census_of(campaign, counts)
     return world_around(journal, campaign, at, census, snapshots), census
@@ -44,30 +46,27 @@ def world_around(
 def _load(
     journal: "Journal", id: str | None, blank: State, at: int, count: int | None, snapshots: bool
 ) -> State:
-    state = None
+    state, stream = None, journal.stream(id)
+    if count is None:
+        count = tally(journal.store, stream, at)
     try:
-        state = streams.load(journal.store, journal.stream(id), copy_of(blank), at, snapshots=snapshots)
+        state = streams.load(journal.store, stream, copy_of(blank), at, snapshots=snapshots)
         if count in (None, state.version % MODULUS):
             return state
     except Refused as refusal:
-        if "entry" not in refusal.details:  # a fault of the store, and not of one row
+        if not (isinstance(refusal, Damaged) or "entry" in refusal.details):  # the store itself fails
             raise
     return _from_entries(journal, id, blank, at, state)
 
 
 def _from_entries(journal: "Journal", id: str | None, state: State, at: int, doubted: State | None) -> State:
-    previous = GENESIS
     for link in journal.links(1, at):
-        if link.hash != (previous := link.hash_after(previous)):
-            raise unreadable(link.number)
         events: list[Any] = [event for event in journal.entry_in(link).effects if subject(event) == id]
         for event in events:
             event.apply(state)
         state.version += len(events)
     if not (doubted and doubted.version == state.version and doubted == state):  # or it was the census
-        import logging
-
-        logging.getLogger("scvmledger").warning("%s Its entries were read instead. %s", _damage(id), REMAKE)
+        journal.store.warn(f"{_damage(id)} The entries were read instead. {REMAKE}")
     return state
 
 
@@ -82,9 +81,16 @@ def events_by_entry(
     return streams.fold_by_entry(journal.store, stream, state, at)
 
 
+def was_used(journal: "Journal", id: str) -> bool:
+    store, stream = journal.store, journal.stream(id)
+    return tally(store, stream) is not None or bool(store.read(EVENTS, stream, limit=1))
+
+
 def require_entries_behind(journal: "Journal", id: str | None) -> None:
     """Refuse if a stream goes on past the last entry, because then the campaign's end has been lost."""
-    row = journal.store.last(EVENTS, journal.stream(id))
+    row = None
+    with suppress(Damaged):  # loading the stream will meet that too
+        row = journal.store.last(EVENTS, journal.stream(id))
     if row and (number := streams.entry_of(row)) > (head := journal.head()):
         message = f"Events of entry {number} are stored, but the entries end at {head}."
         raise Refused("storage", message, f"{RESTORE} `export` still saves the entries up to {head}.")

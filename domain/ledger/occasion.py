@@ -85,4 +85,4 @@ class Unseen:
 
     def __contains__(self, id: object) -> bool:
         member = self.world.campaign.roster.get(str(id)) or self.world.character(str(id))
-        return bool(self.journal.unseen({str(id): member.secret}, self.head))
+        return bool(self.journal.indexes.unseen({str(id): member.secret}, self.head))

@@ -13,7 +13,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL, Identifier
 
 from ..errors import Refused
-from .store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Store
+from .store import CACHE, ENTRIES, EVENTS, Conflict, Row, Store
 
 _SECONDS_TO_CONNECT = 10
 _MOST_CONNECTIONS = 16
@@ -86,11 +86,11 @@ class PostgresStore(Store):
         if ENTRIES not in tables and not create:
             raise Refused("not-found", "That database holds no campaign.", "Start one with `init`.")
         self.recorders = {}
-        for table in (EVENTS, SNAPSHOTS, ENTRIES):
+        for table in (EVENTS, CACHE, ENTRIES):
             recorder = self.recorders[table] = PostgresAggregateRecorder(
                 self._datastore, events_table_name=table
             )
-            if table == SNAPSHOTS:
+            if table == CACHE:
                 recorder.insert_events_statement += SQL(
                     " ON CONFLICT (originator_id, originator_version)"
                     " DO UPDATE SET topic = excluded.topic, state = excluded.state"

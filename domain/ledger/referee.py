@@ -97,7 +97,7 @@ class Referee:
             fields["events"], fields["hp"] = tuple(scene.events), hp_changes(scene)
         if fields["creatures"]:
             secrets = {id: scene.peek(id).secret for id in fields["creatures"] if secret or id not in named}
-            fields["unseen"] = self.journal.unseen(secrets, self.head)
+            fields["unseen"] = self.journal.indexes.unseen(secrets, self.head)
         if answers := supply.answers:
             fields["answers"], fields["ignored"] = (
                 answers,

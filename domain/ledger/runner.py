@@ -9,12 +9,13 @@ import random
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from ..errors import Refused
+from . import rebuilding
 from .calls import as_dict
-from .chain import Link
+from .chain import Link, unreadable
 from .drafting import Draft, NoSeed, Sent, draft, draft_seal
 from .journal import Journal, Moment
 from .loading import require_entries_behind
@@ -23,6 +24,8 @@ from .store import Conflict
 
 Reply = TypeVar("Reply")
 _SECONDS_TO_KEEP_TRYING = 30
+_SECONDS_BETWEEN_MARKS = 0.1  # of the campaign's end, so that a run of commits does not pay for one each
+_SECONDS_BETWEEN_FILLS = 3600
 _COMMANDS_IN_A_ROW = 32  # ruling a few and then replying to them keeps each step in the processor's caches
 
 
@@ -59,11 +62,15 @@ class Runner:
         self.journal = journal
         self._lock = threading.RLock()
         self._moment: Moment | None = None
+        self._next_mark = 0.0
+        self._unmarked = 0  # the last entry written here, if the end was not marked with it
 
     def now(self) -> Moment:
         """The campaign at its present head, whoever wrote that."""
         head, moment = self.journal.head(), self._moment
         if moment is None or moment.head != head:
+            if head == 0:
+                raise unreadable(1)
             moment = self.journal.moment(head)
             if self._lock.acquire(blocking=False):  # a reader does not wait for a writer
                 self._moment = moment
@@ -73,14 +80,32 @@ class Runner:
     def forget(self) -> None:
         self._moment = None
 
+    def finish(self) -> None:
+        """Mark the campaign's end before the store is closed, if it will take that."""
+        if self._unmarked:
+            with suppress(Refused, Conflict):
+                self.journal.move_end_mark(self._unmarked)
+
+    def _may_mark(self) -> bool:
+        """Whether the cache is whole. One that an earlier version wrote, or that was dropped, is filled."""
+        self._next_mark = time.monotonic() + _SECONDS_BETWEEN_MARKS
+        try:
+            if not self.journal.marked_end():
+                rebuilding.fill(self.journal)
+        except Refused:  # a fault of the store will meet the command too, and an old damaged entry need not
+            self._next_mark = time.monotonic() + _SECONDS_BETWEEN_FILLS
+            return False
+        return True
+
     def run(self, sent: Sent, caller: Caller) -> Draft:
         with self._lock:
             return retrying(self._attempt, sent, caller)
 
     def _attempt(self, sent: Sent, caller: Caller) -> Draft:
+        marking = time.monotonic() > self._next_mark and self._may_mark()
         moment = self._moment or self.now()
         try:
-            drafted = self._store(moment, sent, caller, self._commit)
+            drafted = self._store(moment, sent, caller, self._commit_marked if marking else self._commit)
         except Refused:
             self._require_current(moment)
             raise
@@ -89,6 +114,8 @@ class Runner:
             raise
         if drafted.link is None:
             self._require_current(moment)
+        elif drafted.writes:
+            self._unmarked = 0 if marking else drafted.after.head
         self._moment = drafted.after
         return drafted
 
@@ -110,6 +137,8 @@ class Runner:
                         store.flush()  # from here on, other writers wait their turn
                     last = drafted.link
 
+            if time.monotonic() > self._next_mark:
+                self._may_mark()
             try:
                 with store.transaction():
                     moment = self.now()
@@ -124,6 +153,8 @@ class Runner:
                                     raise
                                 results.append(refusal.with_traceback(None))
                         replies += map(reply, results)
+                    if last:
+                        self.journal.move_end_mark(last.number)
                     self._moment = moment
             except BaseException as error:
                 self._start_afresh(error)
@@ -142,6 +173,11 @@ class Runner:
             drafted = draft(self.journal, sealed.after, {**as_dict(sent), "expect": None}, caller)
         append(drafted)
         return drafted
+
+    def _commit_marked(self, drafted: Draft) -> None:
+        if drafted.writes:
+            drafted.writes.cache.append(self.journal.end_mark(drafted.after.head))
+        self._commit(drafted)
 
     def _commit(self, drafted: Draft) -> None:
         try:

@@ -9,8 +9,11 @@ from typing import Any
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
 
 from ..errors import Refused
+from .cache import REBUILD
 from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_of, failure
-from .store import ENTRIES, EVENTS, SNAPSHOTS, Row, Store
+from .store import CACHE, ENTRIES, EVENTS, Damaged, Row, Store
+
+_LAST_VERSION = 2**63 - 1
 
 
 class _Rows(SQLiteAggregateRecorder):
@@ -30,34 +33,36 @@ class _LargeRows(_Rows):
         return SQLiteApplicationRecorder(self.datastore, self.events_table_name).create_table_statements
 
 
-class _Snapshots(_LargeRows):
+class _Cache(_LargeRows):
     """The table may be dropped at any time, and damage to it is no damage to the ledger."""
 
     def __init__(self, file: LedgerFile) -> None:
-        super().__init__(file, SNAPSHOTS)
-        self.insert_events_statement = f"INSERT OR REPLACE INTO {SNAPSHOTS} VALUES (?,?,?,?)"
+        super().__init__(file, CACHE)
+        self.insert_events_statement = f"INSERT OR REPLACE INTO {CACHE} VALUES (?,?,?,?)"
 
     def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Any]:
         try:
             return super().select_events(*stream, **bounds)
-        except Refused as refusal:
-            if "no such table" in str(refusal.__cause__):
+        except Damaged as damage:
+            if "no such table" in str(damage.__cause__):
                 return []
-            raise self._about_snapshots(refusal) from refusal.__cause__
+            raise self._damaged() from damage.__cause__
 
     def insert_events(self, stored_events: Sequence[Any], **options: Any) -> None:
         try:
             with self.datastore.transaction(commit=True):
-                self.create_table()
-                super().insert_events(stored_events)
-        except Refused as refusal:
-            raise self._about_snapshots(refusal) from refusal.__cause__
+                try:
+                    super().insert_events(stored_events)
+                except sqlite3.OperationalError as error:
+                    if "no such table" not in str(error):
+                        raise
+                    self.create_table()
+                    super().insert_events(stored_events)
+        except Damaged as damage:
+            raise self._damaged() from damage.__cause__
 
-    def _about_snapshots(self, refusal: Refused) -> Refused:
-        if code_of(refusal.__cause__) != sqlite3.SQLITE_CORRUPT:
-            return refusal
-        hint = "They are only a cache, and `rebuild` makes them anew."
-        return Refused("storage", f"The snapshots in {self._file.location} are damaged.", hint)
+    def _damaged(self) -> Damaged:
+        return Damaged(f"The cache in {self._file.location} is damaged.", REBUILD)
 
 
 class SQLiteStore(Store):
@@ -69,7 +74,7 @@ class SQLiteStore(Store):
         self._tables = {
             ENTRIES: _LargeRows(self._file, ENTRIES),
             EVENTS: _Rows(self._file, EVENTS),
-            SNAPSHOTS: _Snapshots(self._file),
+            CACHE: _Cache(self._file),
         }
         self.recorders = dict(self._tables)
         try:
@@ -114,46 +119,52 @@ class SQLiteStore(Store):
     def atomic(self) -> Transaction:
         return Transaction(self._file, writes=True)
 
-    def read(self, table: str, stream: str, **bounds: Any) -> Sequence[Row]:
-        rows = super().read(table, stream, **bounds)
-        for row in rows:
-            if type(row.originator_version) is not int or type(row.state) is not bytes:
-                return [self._well_typed(each) for each in rows]
-        return rows
-
-    def _well_typed(self, row: Row) -> Row:
-        """A flipped bit or an edit by hand can change a value's type. Its content is judged later."""
-        if type(row.originator_version) is not int:
-            raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
-        state = row.state if type(row.state) is bytes else str(row.state).encode()
-        return Row(row.originator_id, row.originator_version, row.topic, state)
+    def read(
+        self,
+        table: str,
+        stream: str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[Row]:
+        """SQLite trusts a page to hold its rows in order, and gives whatever a damaged one has there."""
+        rows = super().read(table, stream, gt=gt, lte=lte, desc=desc, limit=limit)
+        low, high, all_bytes = -1 if gt is None else gt, _LAST_VERSION if lte is None else lte, True
+        for row in reversed(rows) if desc else rows:
+            version = row.originator_version
+            if type(version) is not int or not low < version <= high or row.originator_id != stream:
+                raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
+            low = version
+            if type(row.state) is not bytes:
+                all_bytes = False
+        return rows if all_bytes else [_with_bytes(row) for row in rows]
 
     def delete(self, table: str, prefix: str) -> None:
         with self.atomic() as cursor:
             cursor.execute(f"DELETE FROM {table} WHERE originator_id GLOB ?", (f"{prefix}*",))
 
-    def drop_snapshots(self, prefix: str) -> None:
-        self._tables[SNAPSHOTS].create_table()
-        if self._snapshots_are_sound():
-            self.delete(SNAPSHOTS, prefix)
+    def drop_cache(self, prefix: str) -> None:
+        self._tables[CACHE].create_table()
+        if self._cache_is_sound():
+            self.delete(CACHE, prefix)
         else:
-            self._abandon_snapshots()
+            self._abandon_cache()
 
-    def _snapshots_are_sound(self) -> bool:
+    def _cache_is_sound(self) -> bool:
         try:
-            return self._ask(f"PRAGMA integrity_check({SNAPSHOTS})")[0][0] == "ok"
-        except Refused as refusal:
-            if code_of(refusal.__cause__) != sqlite3.SQLITE_CORRUPT:
-                raise
+            return self._ask(f"PRAGMA integrity_check({CACHE})")[0][0] == "ok"
+        except Damaged:
             return False
 
-    def _abandon_snapshots(self) -> None:
+    def _abandon_cache(self) -> None:
         """A damaged table cannot be emptied or dropped. So it is struck from the schema, and left behind."""
         with self.atomic() as cursor:
             (version,) = cursor.execute("PRAGMA schema_version").fetchall()[0]
             cursor.execute("PRAGMA writable_schema=ON")
             try:
-                cursor.execute("DELETE FROM sqlite_master WHERE tbl_name=?", (SNAPSHOTS,))
+                cursor.execute("DELETE FROM sqlite_master WHERE tbl_name=?", (CACHE,))
                 cursor.execute(f"PRAGMA schema_version={version + 1}")
             finally:
                 cursor.execute("PRAGMA writable_schema=RESET")
@@ -186,14 +197,16 @@ class SQLiteStore(Store):
         try:
             self.checkpoint()
         except Refused as refusal:  # the entries are safe in SQLite's log, but a copy would lack them
-            import logging
-
-            warning = (
-                "%s Its latest entries are in the -wal file beside it, so keep or copy the two together."
-            )
-            logging.getLogger("scvmledger").warning(warning, refusal.message)
+            advice = "Its latest entries are in the -wal file beside it, so keep or copy the two together."
+            self.warn(f"{refusal.message} {advice}")
         finally:
             self._file.disconnect()
+
+
+def _with_bytes(row: Row) -> Row:
+    """A flipped bit or an edit by hand can change a value's type. Its content is judged later."""
+    state = row.state if type(row.state) is bytes else str(row.state).encode()
+    return Row(row.originator_id, row.originator_version, row.topic, state)
 
 
 def _require_possible(location: str, create: bool) -> None:

@@ -15,14 +15,17 @@ from typing import Any
 from eventsourcing.sqlite import SQLiteDatastore
 
 from ..errors import RESTORE, Refused
-from .store import Conflict
+from .store import Conflict, Damaged
 
 MEMORY = ":memory:"
 SECONDS_TO_WAIT = 30  # for another program's lock
 _SECONDS_BETWEEN_LOOKS = 0.01  # at the file's path, so that a run of commits does not pay for one each
 _FAILURES = {
     sqlite3.SQLITE_NOTADB: ("is not a ledger", "Check the path. An archive is read with `import`."),
-    sqlite3.SQLITE_CORRUPT: ("is damaged", RESTORE),
+    sqlite3.SQLITE_CORRUPT: (
+        "is damaged",
+        f"{RESTORE} If its entries are sound, `export` still saves them.",
+    ),
     sqlite3.SQLITE_FULL: ("cannot grow, because the disk is full", "Free some space and try again."),
     sqlite3.SQLITE_READONLY: (
         "is read-only",
@@ -48,7 +51,8 @@ def code_of(error: BaseException | None) -> int:
 
 def failure(location: str, code: int) -> Refused:
     cause, hint = _FAILURES[code]
-    return Refused("storage", f"{location} {cause}.", hint)
+    message = f"{location} {cause}."
+    return Damaged(message, hint) if code == sqlite3.SQLITE_CORRUPT else Refused("storage", message, hint)
 
 
 def _identity(path: str) -> tuple[int, int] | None:

@@ -1,19 +1,20 @@
 """The store: three tables of streams, each behind one of the `eventsourcing` library's recorders.
 
-`entries` holds the large rows (entries and packs), `events` the small ones, and `snapshots` a cache that may
+`entries` holds the large rows (entries and packs), `events` the small ones, and the third is a cache that may
 be dropped at any time. A row whose stream and version are taken is a `Conflict`, which is the only lock.
 """
 
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..errors import Refused
 from .format import FORMAT, require_readable
 
-ENTRIES, EVENTS, SNAPSHOTS = "scvm_entries", "scvm_events", "scvm_snapshots"
+ENTRIES, EVENTS, CACHE = "scvm_entries", "scvm_events", "scvm_snapshots"
 _MOST_BUFFERED_ROWS = 2000
 
 
@@ -30,20 +31,46 @@ class Conflict(Exception):
     """Another writer got there first, or the reply to a commit was lost."""
 
 
+class Damaged(Refused):
+    """What was read is unsound, though the store works. Another record of it may do."""
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__("storage", message, hint)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Damaged, (self.message, self.hint)
+
+
 @dataclass(slots=True)
 class Writes:
     entries: list[Row] = field(default_factory=list[Row])
     events: list[Row] = field(default_factory=list[Row])
-    snapshots: list[Row] = field(default_factory=list[Row])
+    cache: list[Row] = field(default_factory=list[Row])
 
     def extend(self, other: "Writes") -> None:
         self.entries += other.entries
         self.events += other.events
-        self.snapshots += other.snapshots
+        self.cache += other.cache
+
+
+class _Unsent(Writes):
+    """A transaction's appends that the database does not have yet."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._streams: set[str] = set()
+        self._noted = [0, 0, 0]  # how many of each table's rows are among those
+
+    def holds(self, stream: str) -> bool:
+        for table, rows in enumerate((self.entries, self.events, self.cache)):
+            if len(rows) > self._noted[table]:
+                self._streams.update([row.originator_id for row in rows[self._noted[table] :]])
+                self._noted[table] = len(rows)
+        return stream in self._streams
 
 
 class _Buffer(threading.local):
-    writes: Writes | None = None
+    writes: _Unsent | None = None
 
 
 class Store(ABC):
@@ -53,6 +80,7 @@ class Store(ABC):
 
     def __init__(self) -> None:
         self._buffer = _Buffer()
+        self._warned: set[str] = set()
 
     @abstractmethod
     def atomic(self) -> AbstractContextManager[object]:
@@ -60,10 +88,10 @@ class Store(ABC):
 
     @abstractmethod
     def delete(self, table: str, prefix: str) -> None:
-        """Remove every stream whose id starts with `prefix`: only snapshots, or what was never published."""
+        """Remove every stream whose id starts with `prefix`: only the cache, or what was never published."""
 
-    def drop_snapshots(self, prefix: str) -> None:
-        self.delete(SNAPSHOTS, prefix)
+    def drop_cache(self, prefix: str) -> None:
+        self.delete(CACHE, prefix)
 
     def settle(self) -> None:
         """Have a file hold everything by itself, unless that means waiting for another program."""
@@ -72,9 +100,18 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def warn(self, message: str) -> None:
+        """Once for each time that the store is opened."""
+        import logging
+
+        if message not in self._warned:
+            self._warned.add(message)
+            logging.getLogger("scvmledger").warning(message)
+
     def check_format(self) -> None:
-        if latest := self.last(EVENTS, "format"):
-            require_readable(latest.originator_version, "This ledger")
+        with suppress(Damaged):  # each entry and event has its format too
+            if latest := self.last(EVENTS, "format"):
+                require_readable(latest.originator_version, "This ledger")
 
     def format_rows(self) -> list[Row]:
         """What marks the store as holding the current format, unless it says so already."""
@@ -100,7 +137,7 @@ class Store(ABC):
             yield
             return
         with self.atomic():
-            self._buffer.writes = Writes()
+            self._buffer.writes = _Unsent()
             try:
                 yield
                 self.flush()
@@ -117,7 +154,8 @@ class Store(ABC):
         desc: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
-        self.flush()
+        if (unsent := self._buffer.writes) and unsent.holds(stream):
+            self.flush()
         return self.recorders[table].select_events(stream, gt=gt, lte=lte, desc=desc, limit=limit)
 
     def last(self, table: str, stream: str, lte: int | None = None) -> Row | None:
@@ -137,8 +175,8 @@ class Store(ABC):
     def flush(self) -> None:
         """Send this transaction's appends to the database, where they hold their versions."""
         writes = self._buffer.writes
-        if writes and (writes.entries or writes.events or writes.snapshots):
-            self._buffer.writes = Writes()
+        if writes and (writes.entries or writes.events or writes.cache):
+            self._buffer.writes = _Unsent()
             self._insert(writes)
 
     def _insert(self, writes: Writes) -> None:
@@ -146,5 +184,5 @@ class Store(ABC):
             self.recorders[ENTRIES].insert_events(writes.entries)
         if writes.events:
             self.recorders[EVENTS].insert_events(writes.events)
-        if writes.snapshots:
-            self.recorders[SNAPSHOTS].insert_events(writes.snapshots)
+        if writes.cache:
+            self.recorders[CACHE].insert_events(writes.cache)

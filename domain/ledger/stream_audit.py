@@ -6,16 +6,14 @@ from typing import Any
 
 from ..campaign import Campaign
 from ..character import Character
-from ..errors import Refused
+from ..errors import REMAKE, Refused
 from ..world import subject
-from . import streams
+from . import cache, streams
 from .entry import Entry
-from .journal import NUMBER_BITS, Journal
-from .loading import REMAKE
-from .store import EVENTS, SNAPSHOTS, Row
+from .journal import Journal
+from .store import CACHE, EVENTS, Row
 
 _ROWS_CHECKED_AT_ONCE = 2000
-_REBUILD = "`rebuild` makes the snapshots anew."
 
 
 class Flaw(Exception):
@@ -33,20 +31,18 @@ class StreamAudit:
 
     def expect(self, entry: Entry) -> None:
         self.aggregates.update((self.journal.stream(id), id) for id in map(subject, entry.effects))
-        self._expected += [(entry.entry, row) for row in self.journal.derived_rows(entry)]
+        self._expected += [(entry.entry, row) for row in self._derived(entry)]
         if len(self._expected) > _ROWS_CHECKED_AT_ONCE:
             self._check_expected()
+
+    def _derived(self, entry: Entry) -> list[Row]:
+        return [*self.journal.event_rows(entry), *self.journal.indexes.rows_of(entry)]
 
     def flaws(self, last: int, *, whole: bool) -> list[Flaw]:
         """What is wrong up to entry `last`. If that was the `whole` campaign, nothing may lie beyond it."""
         journal = self.journal
         self._check_expected()
-        for stream in (
-            *self.aggregates,
-            journal.standings_stream,
-            journal.seals_stream,
-            journal.disclosed_stream,
-        ):
+        for stream in (*self.aggregates, *journal.indexes.streams):
             try:
                 self._check_for_extra_rows(stream, last, whole)
                 if stream in self.aggregates:
@@ -91,15 +87,8 @@ class StreamAudit:
 
     def _numbered(self, stream: str) -> Iterator[tuple[int, Row]]:
         """A stream's rows, each with the entry that it claims to come from."""
-        journal = self.journal
-        for page in journal.store.pages(EVENTS, stream):
-            for row in page:
-                if stream in self.aggregates:
-                    yield streams.entry_of(row), row
-                elif stream == journal.disclosed_stream:
-                    yield int(row.state) if row.state.isdigit() else 0, row
-                else:
-                    yield row.originator_version % (1 << NUMBER_BITS), row
+        entry_of = streams.entry_of if stream in self.aggregates else self.journal.indexes.entry_of
+        return ((entry_of(row), row) for page in self.journal.store.pages(EVENTS, stream) for row in page)
 
     def _check_for_extra_rows(self, stream: str, last: int, whole: bool) -> None:
         count = latest = 0
@@ -110,26 +99,24 @@ class StreamAudit:
             for number, row in self._numbered(stream):
                 if number <= last and row.originator_version not in self._versions_from(number, stream):
                     raise Flaw(max(number, 1), f"A stored {_kind(row)} row comes from no entry. {REMAKE}")
-        if whole and latest > last and latest > self.journal.head():
+        if whole and latest > last and latest > self.journal.last_stored():
             raise Flaw(last + 1, f"Events of entry {latest} are stored, but the entries end at {last}.")
 
     def _versions_from(self, number: int, stream: str) -> set[int]:
-        rows = (
-            self.journal.derived_rows(self.journal.entry_in(self.journal.link(number))) if number > 0 else []
-        )
+        rows = self._derived(self.journal.entry_in(self.journal.link(number))) if number > 0 else []
         return {row.originator_version for row in rows if row.originator_id == stream}
 
     def _check_snapshots(self, stream: str, last: int) -> None:
         store, id = self.journal.store, self.aggregates[stream]
         state: Any = Campaign() if id is None else Character(id)
         folded_to = -1
-        for page in store.pages(SNAPSHOTS, stream, lte=streams.last_version(last), size=100):
+        for page in store.pages(CACHE, stream, lte=streams.last_version(last), size=100):
             for row in filter(streams.is_current_snapshot, page):
                 streams.fold(store, stream, state, folded_to, row.originator_version)
                 folded_to, number = row.originator_version, streams.entry_of(row)
-                if streams.state_in(row, type(state)) != state:  # pyright: ignore[reportUnknownArgumentType]
+                if streams.state_in(cache.unstamped(row), type(state)) != state:  # pyright: ignore[reportUnknownArgumentType]
                     problem = f"The snapshot of {id or 'the campaign'} at entry {number} is wrong."
-                    raise Flaw(number, f"{problem} {_REBUILD}")
+                    raise Flaw(number, f"{problem} {cache.REBUILD}")
 
 
 def _kind(row: Row) -> str:

@@ -4,8 +4,8 @@ An event's version is its entry's number in the high bits and its order within t
 it points to its entry, and the state at any entry is one range of one stream.
 """
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import Any
 from zlib import crc32
 
@@ -16,14 +16,14 @@ from ..character import Character
 from ..events import event_types
 from ..events.base import Event
 from ..events.corrections import State, state_codec
-from . import format
+from . import cache, format
 from .chain import unreadable
-from .store import EVENTS, SNAPSHOTS, Row, Store
+from .store import EVENTS, Row, Store
 
 ORDER_BITS = 24
 EVENTS_A_SNAPSHOT = 50
 _PRIME = 2**31 - 1  # folds a version into the start of a checksum
-_SNAPSHOT_SHAPE = 1  # raise it when older snapshots would no longer equal the fold
+_SNAPSHOT = "Snapshot/2"  # raise the number when older snapshots would no longer equal the fold
 
 
 def last_version(entry: int) -> int:
@@ -41,7 +41,7 @@ def event_row(stream: str, entry: int, order: int, event: Any) -> Row:
     return Row(stream, version, f"{event.type}/{format.FORMAT}/{crc32(state, version % _PRIME)}", state)
 
 
-@cache
+@functools.cache
 def _decoder(name_and_format: str, current: int) -> Callable[[bytes], Event]:
     """Only the types that are met have their schemas built."""
     name, _, version = name_and_format.partition("/")
@@ -70,13 +70,9 @@ def events_in(rows: Sequence[Row]) -> list[Event]:
     return events
 
 
-def _snapshot_topic(state: bytes) -> str:
-    return f"Snapshot/{_SNAPSHOT_SHAPE}/{crc32(state):08x}"
-
-
 def snapshot_row(stream: str, entry: int, state: State) -> Row:
     stored = state_codec(type(state)).dump_json(state, exclude_none=True)
-    return Row(stream, last_version(entry), _snapshot_topic(stored), stored)
+    return cache.stamped(Row(stream, last_version(entry), _SNAPSHOT, stored))
 
 
 def snapshot_is_due(state: State, before: State) -> bool:
@@ -84,13 +80,13 @@ def snapshot_is_due(state: State, before: State) -> bool:
 
 
 def is_current_snapshot(row: Row) -> bool:
-    return str(row.topic).startswith(f"Snapshot/{_SNAPSHOT_SHAPE}/")
+    return str(row.topic).startswith(f"{_SNAPSHOT}/")
 
 
-def state_in(row: Row, kind: type[State]) -> State | None:
-    """None for a snapshot that is damaged or out of date, which is then passed over."""
+def state_in(row: Row | None, kind: type[State]) -> State | None:
+    """None for a snapshot that is out of date, which is then passed over."""
     try:
-        return state_codec(kind).validate_json(row.state) if row.topic == _snapshot_topic(row.state) else None
+        return state_codec(kind).validate_json(row.state) if row and row.topic == _SNAPSHOT else None
     except (ValueError, TypeError):
         return None
 
@@ -98,7 +94,7 @@ def state_in(row: Row, kind: type[State]) -> State | None:
 def load(store: Store, stream: str, blank: State, at: int, *, snapshots: bool = True) -> State:
     """An aggregate as it stood after entry `at`."""
     state, start, end = blank, -1, last_version(at)
-    if snapshots and (row := store.last(SNAPSHOTS, stream, end)) and (saved := state_in(row, type(blank))):
+    if snapshots and (row := cache.last(store, stream, end)) and (saved := state_in(row, type(blank))):
         state, start = saved, row.originator_version
     fold(store, stream, state, start, end)
     return state

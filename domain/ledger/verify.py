@@ -58,9 +58,9 @@ def verify(
 ) -> Verification:
     """A `player` is told no cause, which could tell of a secret, and has no hidden roll counted."""
     audit = _Audit(journal, [_receipt(text) for text in receipts], player)
-    head, flaws = journal.head(), list[Flaw]()
+    head, flaws = journal.last_stored(), list[Flaw]()
     try:
-        for link in journal.links(1, head):
+        for link in journal.unchecked_links(1, head):
             audit.check(link)
             report(progress, link.number, head)
         audit.finish()
@@ -177,6 +177,7 @@ class _Audit:
         for number, hash in self.receipts:
             which = f"entry {number}" if number else hash
             raise Flaw(head + 1, f"The receipt for {which} is not in the chain, which ends at entry {head}.")
+        self.journal.head()  # which refuses if later entries have been lost
 
     def _check_receipts(self, link: Link) -> None:
         for receipt in list(self.receipts):

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from scvmledger import Ledger
-from support.archives import exported, parsed
+from support.archives import exported, parsed, view
+from support.faults import sql
 from support.steps import do
 
 VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
@@ -81,6 +82,25 @@ def test_it_plays_on_and_undoes_into_its_past(game, expected):
     assert do(game, "roll", expression="d20").rolls[0].source == "ledger"
     assert game.undo(game.log(action="heal", limit=1, after=0)[0].entry, later="keep").revised
     assert game.verify().valid
+
+
+def test_reading_a_ledger_leaves_its_file_as_it_was(folder):
+    before = (folder / "campaign.scvm").read_bytes()
+    with Ledger(folder / "campaign.scvm") as ledger:
+        game = ledger.campaign()
+        assert view(game) and exported(game) and game.verify().valid
+    assert (folder / "campaign.scvm").read_bytes() == before
+
+
+@pytest.mark.parametrize("use", [lambda game: game.rebuild(), lambda game: do(game, "roll", expression="d6")])
+def test_once_written_to_a_ledger_needs_none_of_its_events_or_indexes(folder, expected, use):
+    with Ledger(folder / "campaign.scvm") as ledger:
+        use(ledger.campaign())
+    sql(folder / "campaign.scvm", "DELETE FROM scvm_events")
+    with Ledger(folder / "campaign.scvm") as ledger:
+        game = ledger.campaign()
+        assert_same(expected["midway"]["sheets"], sheets(game, expected["midway"]["entry"]))
+        assert_same(expected["log"], game.log(after=0, limit=len(expected["log"])))
 
 
 def test_it_exports_the_bytes_that_were_hashed(game, folder):

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from scvmledger import Ledger, Refused
+from scvmledger.domain.ledger.chain import Link
 from scvmledger.domain.ledger.journal import Journal
 from scvmledger.projections import explain
 from support.steps import add, do, hurt
@@ -94,11 +95,11 @@ def test_a_forged_face_is_false(tmp_path):
     with closing(sqlite3.connect(path)) as connection, connection:
         forgery = "UPDATE scvm_entries SET state = CAST(replace(state, ?, ?) AS BLOB) WHERE topic != 'Pack'"
         connection.execute(forgery, (f'"faces":[{face}]', f'"faces":[{face % 20 + 1}]'))
-    with Ledger(path) as ledger:
-        with pytest.raises(Refused, match="Entry 2 is missing or damaged"):
-            ledger.campaign().explain(2)
-        first, forged = ledger.campaign().reader().journal.links(1, 2)
+    with Ledger(path) as ledger, pytest.raises(Refused, match="Entry 2 is missing or damaged"):
+        ledger.campaign().explain(2)
     with closing(sqlite3.connect(path)) as connection, connection:
+        rows = connection.execute("SELECT originator_version, state FROM scvm_entries WHERE topic != 'Pack'")
+        first, forged = (Link.from_bytes(*row) for row in rows)
         connection.execute(forgery, (forged.hash, forged.hash_after(first.hash)))
     with Ledger(path) as ledger:
         assert proofs(ledger.campaign(), 2) == ["false"]
@@ -196,9 +197,9 @@ def test_the_entries_read_do_not_grow_with_the_campaign(game, monkeypatch):
     add(game)
     roll = {"action": "test", "character": "vatan", "ability": "strength"}
     game.do_all([roll] * 1200)
-    read, links = [], Journal.links
+    read, links = [], Journal.unchecked_links
     monkeypatch.setattr(
-        Journal, "links", lambda *span: read.extend(range(span[1], span[2] + 1)) or links(*span)
+        Journal, "unchecked_links", lambda *span: read.extend(range(span[1], span[2] + 1)) or links(*span)
     )
     assert game.explain(600).looked_back == explain.LOOK_BACK
     assert 0 < len(read) < 150

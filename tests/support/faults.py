@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from scvmledger import Ledger
@@ -21,6 +23,11 @@ def child(module, *arguments, **environment):
         "env": {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), **environment},
         "text": True,
     }
+
+
+def sql(path, statement, *values):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return database.execute(statement, values).fetchall()
 
 
 def lines(commands):

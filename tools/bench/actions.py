@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from ...domain.character import Character
 from ...domain.ledger import deciding, drafting, streams
-from ...domain.ledger.store import ENTRIES, EVENTS, SNAPSHOTS, Store
+from ...domain.ledger.store import CACHE, ENTRIES, EVENTS, Store
 from ..game import Game
 from ..ledger import Ledger
 from .baseline import Recipe
@@ -103,7 +103,7 @@ def _rows_of_defends() -> list[list[tuple[str, tuple[Any, ...]]]]:
             for table, rows in (
                 (ENTRIES, writes.entries),
                 (EVENTS, writes.events),
-                (SNAPSHOTS, writes.snapshots),
+                (CACHE, writes.cache),
             )
             for row in rows
         ]

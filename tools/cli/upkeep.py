@@ -66,11 +66,12 @@ def show_verification(cli: Context, checked: "Verification") -> None:
 
 
 @click.command()
+@click.option("--accept-loss", is_flag=True, help="Go on without last entries that damage has taken.")
 @pass_context
-def rebuild(cli: Context) -> None:
-    """Drop the snapshots and make them anew from the entries."""
+def rebuild(cli: Context, accept_loss: bool) -> None:
+    """Make the cache of snapshots and spare indexes anew from the entries."""
     with cli.progress("Rebuilding") as progress:
-        count = cli.game.rebuild(progress)
+        count = cli.game.rebuild(progress, accept_loss=accept_loss)
     if cli.json:
         cli.print_json({"ok": True, "rebuild": {"snapshots": count}})
         return

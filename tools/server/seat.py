@@ -80,7 +80,7 @@ class Seat:
         """Judge the command at one head, and have it run at that head or not at all."""
         reader = self.game.reader()
         key, journal = command.get("key"), reader.journal
-        first = journal.entry_with_key(self.grant.name, key) if isinstance(key, str) else None
+        first = journal.indexes.entry_with_key(self.grant.name, key) if isinstance(key, str) else None
         if first:  # a repeat is judged, and so worded, as it was the first time
             reader = Reader(journal, journal.moment(first - 1), player=True)
         expected = command.get("expect")

@@ -12,15 +12,15 @@ from typing import Literal
 from pydantic import Field
 
 from ...domain.errors import RESTORE, Refused
+from ...domain.ledger import spares
 from ...domain.ledger.runner import retrying
-from ...domain.ledger.store import EVENTS, Row, Writes
+from ...domain.ledger.store import Row
 from ...domain.model import Model, Name
 from ...domain.names import folded
 from ..game import Game
 from ..ledger import Ledger
 
 Role = Literal["admin", "gm", "player", "viewer"]
-_STREAM = "tokens"
 _NAME_LENGTH = 200
 
 
@@ -77,7 +77,9 @@ class Tokens:
         self._ids: dict[str, str] = {}  # by hash
 
     def _current(self) -> dict[str, _Record]:
-        if rows := self._ledger.store().read(EVENTS, _STREAM, gt=self._version):
+        store = self._ledger.store()
+        if spares.has_grown(store, spares.TOKENS, self._version):
+            rows = spares.read_list(store, spares.TOKENS)
             with self._lock:
                 live = dict(self._live)
                 for row in rows:
@@ -85,7 +87,7 @@ class Tokens:
                         record = _record_in(row)
                         live[record.grant.id], self._ids[record.hash] = record, record.grant.id
                 self._live = {id: record for id, record in live.items() if not record.revoked}
-                self._version = max(self._version, rows[-1].originator_version)
+                self._version = max(self._version, len(rows))
         return self._live
 
     def _write(self, change: Callable[[dict[str, _Record]], list[_Record]]) -> None:
@@ -94,10 +96,10 @@ class Tokens:
             with self._lock:
                 version, live = self._version, self._live
             rows = [
-                Row(_STREAM, number, "Token", record.model_dump_json().encode())
+                Row(spares.TOKENS, number, "Token", record.model_dump_json().encode())
                 for number, record in enumerate(change(live), version + 1)
             ]
-            self._ledger.store().append(Writes(events=rows))
+            self._ledger.store().append(spares.written(rows))
 
         retrying(attempt)
 

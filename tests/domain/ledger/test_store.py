@@ -9,7 +9,7 @@ import pytest
 
 from scvmledger import Ledger, Refused
 from scvmledger.domain.ledger import format
-from scvmledger.domain.ledger.store import ENTRIES, EVENTS, SNAPSHOTS, Conflict, Row, Writes
+from scvmledger.domain.ledger.store import CACHE, ENTRIES, EVENTS, Conflict, Row, Writes
 from support.steps import add, do, hp, hurt, refused
 
 WRITER = """
@@ -90,12 +90,12 @@ def test_snapshots_are_only_a_cache(stored_game, location):
     add(stored_game, hp=500)
     stored_game.do_all([{"action": "take-damage", "character": "vatan", "amount": 1}] * 120)
     journal = stored_game.reader().journal
-    snapshots = journal.store.read(SNAPSHOTS, journal.stream("vatan"))
-    journal.store.drop_snapshots(journal.id)
+    snapshots = journal.store.read(CACHE, journal.stream("vatan"))
+    journal.store.drop_cache(journal.id)
     with Ledger(location) as cold:
         assert (hp(cold.campaign()), cold.campaign().sheet("vatan", at=70).hp.current) == (380, 432)
     assert stored_game.rebuild() == len(snapshots) == 2
-    assert journal.store.read(SNAPSHOTS, journal.stream("vatan")) == snapshots
+    assert journal.store.read(CACHE, journal.stream("vatan")) == snapshots
 
 
 def test_a_ledger_holds_several_campaigns(location):

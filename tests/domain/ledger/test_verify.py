@@ -151,10 +151,10 @@ def test_a_forged_snapshot_is_caught_and_rebuilt(store):
         journal = ledger.campaign().reader().journal
         vatan = journal.world(60).character("vatan")
         vatan.hp = 500
-        journal.store.append(Writes(snapshots=[streams.snapshot_row(journal.stream("vatan"), 60, vatan)]))
+        journal.store.append(Writes(cache=[streams.snapshot_row(journal.stream("vatan"), 60, vatan)]))
     assert store.verdict() == (
         60,
-        "The snapshot of vatan at entry 60 is wrong. `rebuild` makes the snapshots anew.",
+        "The snapshot of vatan at entry 60 is wrong. It can be made anew with `rebuild`.",
     )
     with Ledger(store.path) as ledger:
         ledger.campaign().rebuild()
@@ -172,6 +172,8 @@ def test_a_cut_tail_is_caught_by_its_leftovers_or_by_a_receipt(store):
     store.put(store.links()[:-1])
     assert store.verdict()[0] == LAST
     store.sql(f"DELETE FROM scvm_events WHERE originator_version >= {LAST << streams.ORDER_BITS}")
+    assert store.verdict() == (LAST, "Entry 66 was recorded, but the entries end at 65.")
+    store.sql("DELETE FROM scvm_snapshots")
     assert store.verdict() == (None, None)
     assert store.verdict(store.receipt) == (
         LAST,

@@ -94,7 +94,7 @@ def test_keys_outlast_the_trip(game):
 def test_only_revealed_seeds_are_in_an_archive():
     game = eventful(Ledger(":memory:"))
     journal, archive = game.reader().journal, exported(game)
-    seeds = [journal.seed(row.state.decode()) for row in journal.seals(game.head)]
+    seeds = [journal.seed(row.state.decode()) for row in journal.indexes.seals(game.head)]
     assert [seed.hex().encode() in archive for seed in seeds] == [True, True, False]
 
 

@@ -27,7 +27,7 @@ class Redaction:
     def applied_to(self, link: Link, seen: Entry) -> Link:
         """`seen` is the entry as `reader` gives it."""
         reader, number = self.reader, link.number
-        gm = reader.player and bool(link.gm) and not reader.journal.is_disclosed(number, reader.head)
+        gm = reader.player and bool(link.gm) and not reader.journal.indexes.is_disclosed(number, reader.head)
         personal = (gm and seen.secret) or not self._people.isdisjoint(_signed(seen))
         link = link.withholding(gm=gm, personal=personal)
         watching = self._people and len(self._mentioned_in) <= _MOST_ENTRIES_NAMED

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ....domain.dice.sealed import seal_of
 from ....domain.errors import Refused
-from ....domain.ledger.chain import GENESIS, Link, unreadable
+from ....domain.ledger.chain import GENESIS, Link
 from ....domain.ledger.copying import pieces
 from ....domain.ledger.entry import Entry
 from ....domain.ledger.shelf import hash_of
@@ -33,8 +33,6 @@ class ArchiveWriter:
             if not isinstance(piece, Link):
                 yield PackLine(hash=hash_of(piece), content=piece.decode()).to_bytes()
                 continue
-            if piece.hash_after(previous) != piece.hash:  # a backup that cannot be restored is none
-                raise unreadable(piece.number)
             yield self._entry_line(piece)
             previous = piece.hash
             report(progress, piece.number, head)
