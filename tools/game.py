@@ -230,16 +230,13 @@ class Game:
 
     # Upkeep
 
-    def rebuild(self, progress: Progress | None = None, *, accept_loss: bool = False) -> int:
-        """Make the cache anew. Gives how many snapshots there are.
-
-        A campaign whose last entries were lost is refused, unless you `accept_loss`.
-        """
+    def rebuild(self, progress: Progress | None = None) -> int:
+        """Make the cache anew from the entries. Gives how many snapshots there are."""
         from ..domain.ledger.rebuilding import rebuild
 
         if self._caller.player:
             raise Refused("forbidden", "Only the GM may handle the campaign as it is stored.")
-        count = rebuild(self._runner.journal, progress, accept_loss=accept_loss)
+        count = rebuild(self._runner.journal, progress)
         self._runner.forget()
         return count
 

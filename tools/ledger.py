@@ -21,6 +21,8 @@ from .game import Game, PackFiles
 
 if TYPE_CHECKING:
     from ..domain.ledger.copying import Piece, Restored, StagedProgress
+    from ..domain.ledger.salvaging import Salvaged
+    from ..domain.progress import Progress
     from .formats import Imported
 
 _POSTGRES = ("postgresql://", "postgres://")
@@ -33,7 +35,7 @@ class _NewCampaign(Model):
 
 
 class Ledger:
-    """A SQLite file, `:memory:`, or a `postgresql://` URL. Only `create` and `restore` make a new file.
+    """A SQLite file, `:memory:`, or a `postgresql://` URL. Reading never makes a file.
 
     A ledger and its games may be shared between threads, and several processes may use one store.
     """
@@ -128,6 +130,17 @@ class Ledger:
         return restore(
             lambda: self._open(create=True), pieces, progress or (lambda stage, done, total: None), inspect
         )
+
+    def rebuild_into(
+        self, location: str | os.PathLike[str], progress: "Progress | None" = None
+    ) -> "list[Salvaged]":
+        """Make a new ledger from all that is sound in this one, which is only read."""
+        from ..domain.ledger.salvaging import salvage
+
+        with Ledger(location) as new:
+            return salvage(
+                self.store(), lambda: new._open(create=True)[0], progress or (lambda done, total: None)
+            )
 
     def _game(self, listing: Listing) -> Game:
         with self._lock:

@@ -20,7 +20,9 @@ def stamped(row: Row) -> Row:
 def unstamped(row: Row) -> Row | None:
     """None if the row is damaged."""
     plain = Row(row.originator_id, row.originator_version, str(row.topic).rpartition("/")[0], row.state)
-    return plain if stamped(plain).topic == row.topic else None
+    if stamped(plain).topic == row.topic:
+        return plain
+    return plain if row.topic == f"Snapshot/1/{crc32(row.state):08x}" else None  # from the store's format 1
 
 
 def read(store: Store, stream: str, **bounds: Any) -> list[Row]:

@@ -40,11 +40,12 @@ def require_new(name: str, others: list[Listing]) -> None:
             raise Refused("conflict", message, "Pick another name.")
 
 
+def listing_row(listing: Listing, number: int) -> Row:
+    return Row(spares.CAMPAIGNS, number, "Campaign", listing.model_dump_json().encode())
+
+
 def publication(store: Store, listing: Listing, others: list[Listing]) -> Writes:
-    row = Row(spares.CAMPAIGNS, len(others) + 1, "Campaign", listing.model_dump_json().encode())
-    writes = spares.written([row])
-    writes.events += store.format_rows()
-    return writes
+    return spares.added_to_lists(store, [listing_row(listing, len(others) + 1)])
 
 
 def find(known: list[Listing], name: str | None) -> Listing:

@@ -49,10 +49,14 @@ def uncounted(before: World, after: World) -> list[str]:
     return sorted((then ^ now) | (after.drafts.keys() - now))
 
 
+def _tallies_of(stream: str) -> str:
+    return stream.replace("/", "/tally/", 1)  # apart from the snapshots, which `rebuild` drops
+
+
 def tally_row(stream: str, entry: int, state: Campaign | Character) -> Row:
-    return cache.stamped(Row(f"{stream}/tally", entry, "Tally", b"%d" % (state.version % MODULUS)))
+    return cache.stamped(Row(_tallies_of(stream), entry, "Tally", b"%d" % (state.version % MODULUS)))
 
 
 def tally(store: Store, stream: str, at: int | None = None) -> int | None:
-    row = cache.last(store, f"{stream}/tally", at)
+    row = cache.last(store, _tallies_of(stream), at)
     return int(row.state) if row else None

@@ -55,7 +55,7 @@ def restore(
     with _scratch_store() as scratch:
         staged = Journal(scratch, Shelf(scratch), catalog.new_storage_id())
         try:
-            _write(staged, staged.moment(0), source, lambda done, _: progress("reading", done, 0))
+            write_pieces(staged, staged.moment(0), source, lambda done, _: progress("reading", done, 0))
         except Flaw as flaw:
             raise _does_not_verify(flaw.entry, flaw.problem) from flaw
         except (Conflict, OverflowError) as error:
@@ -107,24 +107,24 @@ def _bring_in(
             if staged.withheld_since and not journal.withheld_since:
                 message = "This archive lacks the GM's parts, which the campaign here has."
                 raise Refused("unavailable", message, "Import it into another ledger.")
-            _write(journal, journal.moment(head), pieces(staged, head + 1, last), report)
+            write_pieces(journal, journal.moment(head), pieces(staged, head + 1, last), report)
         return Restored(listing, "appended", last - head, checked)
     journal = Journal(store, shelf, catalog.new_storage_id())
     try:
-        name = _write(journal, journal.moment(0), pieces(staged, 1, last), report).world.campaign.name
+        name = write_pieces(journal, journal.moment(0), pieces(staged, 1, last), report).world.campaign.name
     except BaseException:
-        _take_back(journal)
+        take_back(journal)
         raise
     others = catalog.listings(store)
     if any(each.origin == origin for each in others):  # another process imported it meanwhile
-        _take_back(journal)
+        take_back(journal)
         return _bring_in(store, shelf, staged, checked, progress)
     listing = Listing(id=catalog.free_id(name, others), name=name, storage=journal.id, origin=origin)
     store.append(catalog.publication(store, listing, others))
     return Restored(listing, "created", last, checked)
 
 
-def _take_back(unpublished: Journal) -> None:
+def take_back(unpublished: Journal) -> None:
     """Free the space of an import that failed, if the store is well enough."""
     with suppress(Refused):
         for table in (ENTRIES, EVENTS, CACHE):
@@ -142,7 +142,7 @@ def _require_same_past(ours: Journal, theirs: Journal, last: int) -> None:
     raise Refused("conflict", message, "Import it into another ledger to keep both.", entry=different)
 
 
-def _write(journal: Journal, moment: Moment, source: Iterable[Piece], progress: Progress) -> Moment:
+def write_pieces(journal: Journal, moment: Moment, source: Iterable[Piece], progress: Progress) -> Moment:
     remaining = iter(source)
     while chunk := list(islice(remaining, _ENTRIES_A_CHUNK)):
         with journal.store.transaction():

@@ -8,7 +8,8 @@ from typing import Any
 
 from ..errors import Refused
 
-FORMAT = 1
+FORMAT = 1  # of entries and events
+STORE_FORMAT = 2  # raise it with FORMAT, and whenever an older version must not write to the store
 RULES = 2  # raise it with any change that would rule a recorded command differently
 
 Form = dict[str, Any]
@@ -19,9 +20,9 @@ EVENT_UPCASTS: dict[int, Upcast] = {}
 ENTRY_UPCASTS: dict[int, Upcast] = {}
 
 
-def require_readable(version: int, what: str) -> None:
-    if version > FORMAT:
-        message = f"{what} is in format {version}, and this scvmledger reads formats up to {FORMAT}."
+def require_readable(version: int, newest: int, what: str) -> None:
+    if version > newest:
+        message = f"{what} is in format {version}, and this scvmledger reads formats up to {newest}."
         raise Refused("unavailable", message, "Upgrade scvmledger.")
 
 
@@ -42,7 +43,7 @@ def upcast_entry(entry: Form) -> Form:
 
 
 def _upcast(form: Form, version: int, steps: dict[int, Upcast]) -> Form:
-    require_readable(version, "Part of this campaign")
+    require_readable(version, FORMAT, "Part of this campaign")
     for step in sorted(steps):
         if step >= version:
             form = steps[step](form)

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..campaign import Campaign
 from ..character import Character
 from ..dice.sealed import seal_of
-from ..errors import REMAKE, RESTORE, Refused
+from ..errors import RESTORE, Refused
 from ..world import World, subject
 from . import cache, loading, spares, streams
 from .census import Census, census_after, tally_row, topic_of, uncounted
@@ -44,7 +44,6 @@ class Journal:
         self.id = storage_id
         self.indexes = Indexes(self)
         self._seeds: dict[str, bytes] = {}
-        self._seen_head: int | None = None
 
     def stream(self, character: str | None) -> str:
         return f"{self.id}/campaign" if character is None else f"{self.id}/character/{character}"
@@ -75,13 +74,10 @@ class Journal:
 
     def head(self) -> int:
         """The last entry, unless later ones have been lost."""
-        if self._seen_head is None or (head := self.last_stored()) < self._seen_head:
-            marked, head = self.marked_end(), self.last_stored()  # in this order, as others may be writing
-            if head < marked:
-                message = f"Entry {marked} was recorded, but the entries end at {head}."
-                hint = f"{RESTORE} To go on without the lost ones, `rebuild --accept-loss`. {REMAKE}"
-                raise Refused("storage", message, hint, entry=head + 1)
-        self._seen_head = head
+        marked, head = self.marked_end(), self.last_stored()  # in this order, as others may be writing
+        if head < marked:
+            message = f"Entry {marked} was recorded, but the entries end at {head}."
+            raise Refused("storage", message, RESTORE, entry=head + 1)
         return head
 
     def marked_end(self) -> int:
@@ -93,8 +89,9 @@ class Journal:
         return cache.stamped(Row(f"{self.id}/end", 1, "End", b"%d" % number))
 
     def move_end_mark(self, number: int) -> None:
-        if 0 < self.marked_end() < number:
-            self.store.append(Writes(cache=[self.end_mark(number)]))
+        with self.store.transaction():
+            if 0 < self.marked_end() < number:
+                self.store.append(Writes(cache=[self.end_mark(number)]))
 
     # Entries
 
@@ -197,8 +194,8 @@ class Journal:
             entries += self.shelf.missing_rows(packs_named(entry))
         if indexed := self.indexes.rows_of(entry):
             writes.extend(spares.written(indexed))
-            if number == 1:
-                writes.cache.append(self.end_mark(1))
+        if number == 1:
+            writes.cache.append(self.end_mark(1))
         return writes
 
 

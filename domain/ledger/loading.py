@@ -12,7 +12,7 @@ from ..events.corrections import State
 from ..world import World, copy_of, subject
 from . import streams
 from .census import MODULUS, Census, census_of, counts_in, tally
-from .store import ENTRIES, EVENTS, Damaged
+from .store import ENTRIES, EVENTS, Damaged, is_damage
 
 if TYPE_CHECKING:
     from .journal import Journal
@@ -54,7 +54,7 @@ def _load(
         if count in (None, state.version % MODULUS):
             return state
     except Refused as refusal:
-        if not (isinstance(refusal, Damaged) or "entry" in refusal.details):  # the store itself fails
+        if not is_damage(refusal):
             raise
     return _from_entries(journal, id, blank, at, state)
 
@@ -93,7 +93,7 @@ def require_entries_behind(journal: "Journal", id: str | None) -> None:
         row = journal.store.last(EVENTS, journal.stream(id))
     if row and (number := streams.entry_of(row)) > (head := journal.head()):
         message = f"Events of entry {number} are stored, but the entries end at {head}."
-        raise Refused("storage", message, f"{RESTORE} `export` still saves the entries up to {head}.")
+        raise Refused("storage", message, RESTORE)
 
 
 def _damage(id: str | None) -> str:

@@ -10,16 +10,14 @@ from . import cache, spares
 from .census import tally_row
 from .journal import Journal, seed_row
 from .loading import counts_at
-from .store import Damaged, Row, Store, Writes
+from .store import Conflict, Damaged, Row, Store, Writes
 
 _ENTRIES_A_COMMIT = 500
 
 
-def rebuild(journal: Journal, progress: Progress | None = None, *, accept_loss: bool = False) -> int:
-    """Drop a campaign's cache and fill it anew. Gives how many snapshots there are."""
-    if not accept_loss:
-        journal.head()  # the cache holds the proof that the last entries are lost
-    journal.store.drop_cache(f"{journal.id}/")
+def rebuild(journal: Journal, progress: Progress | None = None) -> int:
+    """Drop a campaign's snapshots and fill its cache anew. Gives how many snapshots there are."""
+    journal.store.drop_cached(journal.stream(None), journal.stream(""))
     return fill(journal, progress)
 
 
@@ -28,6 +26,8 @@ def fill(journal: Journal, progress: Progress | None = None) -> int:
     journal = Journal(journal.store, journal.shelf, journal.id)
     journal.withheld_since = 0
     store, head, count = journal.store, journal.head(), 0
+    with suppress(Conflict, Damaged):
+        store.append(Writes(events=store.format_rows()))  # an older version would write without spares
     moment, links = journal.moment(0), journal.links(1, head)
     while chunk := list(islice(links, _ENTRIES_A_COMMIT)):
         rows: list[Row] = []
@@ -50,7 +50,9 @@ def fill(journal: Journal, progress: Progress | None = None) -> int:
         store.append(Writes(cache=rows))
         if progress:
             progress(moment.head, head)
-    store.append(Writes(cache=[*map(cache.stamped, _lists(store)), journal.end_mark(head)]))
+    with store.transaction():
+        mark = journal.end_mark(max(head, journal.marked_end()))
+        store.append(Writes(cache=[*map(cache.stamped, _lists(store)), mark]))
     return count
 
 

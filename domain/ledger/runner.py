@@ -20,12 +20,11 @@ from .drafting import Draft, NoSeed, Sent, draft, draft_seal
 from .journal import Journal, Moment
 from .loading import require_entries_behind
 from .occasion import Caller
-from .store import Conflict
+from .store import Conflict, is_damage
 
 Reply = TypeVar("Reply")
 _SECONDS_TO_KEEP_TRYING = 30
 _SECONDS_BETWEEN_MARKS = 0.1  # of the campaign's end, so that a run of commits does not pay for one each
-_SECONDS_BETWEEN_FILLS = 3600
 _COMMANDS_IN_A_ROW = 32  # ruling a few and then replying to them keeps each step in the processor's caches
 
 
@@ -63,6 +62,7 @@ class Runner:
         self._lock = threading.RLock()
         self._moment: Moment | None = None
         self._next_mark = 0.0
+        self._unfillable = False
         self._unmarked = 0  # the last entry written here, if the end was not marked with it
 
     def now(self) -> Moment:
@@ -87,15 +87,23 @@ class Runner:
                 self.journal.move_end_mark(self._unmarked)
 
     def _may_mark(self) -> bool:
-        """Whether the cache is whole. One that an earlier version wrote, or that was dropped, is filled."""
+        """Refuse if the last entries are lost, and fill the cache if it was dropped or never filled."""
+        self.now()
+        may = bool(self.journal.marked_end()) or self._filled()
         self._next_mark = time.monotonic() + _SECONDS_BETWEEN_MARKS
+        return may
+
+    def _filled(self) -> bool:
+        """If it cannot be, play goes on unless the command meets the same fault."""
         try:
-            if not self.journal.marked_end():
+            if not self._unfillable:
                 rebuilding.fill(self.journal)
-        except Refused:  # a fault of the store will meet the command too, and an old damaged entry need not
-            self._next_mark = time.monotonic() + _SECONDS_BETWEEN_FILLS
-            return False
-        return True
+                return True
+        except Refused as refusal:
+            if is_damage(refusal):
+                self.journal.store.warn(f"{refusal.message} {refusal.hint}")
+                self._unfillable = True
+        return False
 
     def run(self, sent: Sent, caller: Caller) -> Draft:
         with self._lock:

@@ -15,7 +15,13 @@ CAMPAIGNS, TOKENS = "campaigns", "tokens"  # the lists, whose rows are numbered 
 
 
 def written(rows: list[Row]) -> Writes:
-    return Writes(events=rows, cache=[*map(cache.stamped, rows)])
+    return Writes(events=[*rows], cache=[*map(cache.stamped, rows)])
+
+
+def added_to_lists(store: Store, rows: list[Row]) -> Writes:
+    writes = written(rows)
+    writes.events += store.format_rows()
+    return writes
 
 
 def look_up(

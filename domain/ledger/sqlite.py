@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
@@ -14,12 +14,19 @@ from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_
 from .store import CACHE, ENTRIES, EVENTS, Damaged, Row, Store
 
 _LAST_VERSION = 2**63 - 1
+_ROWS_A_SCAN = 200
 
 
 class _Rows(SQLiteAggregateRecorder):
     def __init__(self, file: LedgerFile, table: str) -> None:
         super().__init__(file, table)
         self._file = file
+
+    def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Any]:
+        try:
+            return super().select_events(*stream, **bounds)
+        except IndexError as error:  # the name of a column is damaged
+            raise failure(self._file.location, sqlite3.SQLITE_CORRUPT) from error
 
     def insert_events(self, stored_events: Sequence[Any], **options: Any) -> None:
         """The store has always begun a transaction, which also explains any failure."""
@@ -141,19 +148,27 @@ class SQLiteStore(Store):
                 all_bytes = False
         return rows if all_bytes else [_with_bytes(row) for row in rows]
 
+    def scan(self, table: str) -> Iterator[Row]:
+        after = 0
+        while rows := self._ask(f"SELECT rowid, * FROM {table} WHERE rowid > {after} LIMIT {_ROWS_A_SCAN}"):
+            yield from (_with_bytes(Row(*row[1:5])) for row in rows)
+            if after >= (after := rows[-1][0]):
+                return
+
     def delete(self, table: str, prefix: str) -> None:
         with self.atomic() as cursor:
             cursor.execute(f"DELETE FROM {table} WHERE originator_id GLOB ?", (f"{prefix}*",))
 
-    def drop_cache(self, prefix: str) -> None:
+    def drop_cached(self, *prefixes: str) -> None:
         self._tables[CACHE].create_table()
         if self._cache_is_sound():
-            self.delete(CACHE, prefix)
+            super().drop_cached(*prefixes)
         else:
             self._abandon_cache()
 
     def _cache_is_sound(self) -> bool:
         try:
+            self._ask(f"SELECT {', '.join(Row._fields)} FROM {CACHE} LIMIT 0")
             return self._ask(f"PRAGMA integrity_check({CACHE})")[0][0] == "ok"
         except Damaged:
             return False

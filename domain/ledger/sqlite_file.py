@@ -22,10 +22,7 @@ SECONDS_TO_WAIT = 30  # for another program's lock
 _SECONDS_BETWEEN_LOOKS = 0.01  # at the file's path, so that a run of commits does not pay for one each
 _FAILURES = {
     sqlite3.SQLITE_NOTADB: ("is not a ledger", "Check the path. An archive is read with `import`."),
-    sqlite3.SQLITE_CORRUPT: (
-        "is damaged",
-        f"{RESTORE} If its entries are sound, `export` still saves them.",
-    ),
+    sqlite3.SQLITE_CORRUPT: ("is damaged", RESTORE),
     sqlite3.SQLITE_FULL: ("cannot grow, because the disk is full", "Free some space and try again."),
     sqlite3.SQLITE_READONLY: (
         "is read-only",

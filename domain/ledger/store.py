@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..errors import Refused
-from .format import FORMAT, require_readable
+from .format import STORE_FORMAT, require_readable
 
 ENTRIES, EVENTS, CACHE = "scvm_entries", "scvm_events", "scvm_snapshots"
 _MOST_BUFFERED_ROWS = 2000
@@ -39,6 +39,11 @@ class Damaged(Refused):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Damaged, (self.message, self.hint)
+
+
+def is_damage(refusal: Refused) -> bool:
+    """Whether it is about what is stored, and not a failure of the store that may pass."""
+    return isinstance(refusal, Damaged) or not refusal.details.keys().isdisjoint({"entry", "pack"})
 
 
 @dataclass(slots=True)
@@ -90,8 +95,13 @@ class Store(ABC):
     def delete(self, table: str, prefix: str) -> None:
         """Remove every stream whose id starts with `prefix`: only the cache, or what was never published."""
 
-    def drop_cache(self, prefix: str) -> None:
-        self.delete(CACHE, prefix)
+    def drop_cached(self, *prefixes: str) -> None:
+        for prefix in prefixes:
+            self.delete(CACHE, prefix)
+
+    def scan(self, table: str) -> Iterator[Row]:
+        """Every row of a table in the order written, where they can be read without its index."""
+        return iter(())
 
     def settle(self) -> None:
         """Have a file hold everything by itself, unless that means waiting for another program."""
@@ -111,14 +121,13 @@ class Store(ABC):
     def check_format(self) -> None:
         with suppress(Damaged):  # each entry and event has its format too
             if latest := self.last(EVENTS, "format"):
-                require_readable(latest.originator_version, "This ledger")
+                require_readable(latest.originator_version, STORE_FORMAT, "This ledger")
 
     def format_rows(self) -> list[Row]:
         """What marks the store as holding the current format, unless it says so already."""
         latest = self.last(EVENTS, "format")
-        return (
-            [] if latest and latest.originator_version == FORMAT else [Row("format", FORMAT, "Format", b"")]
-        )
+        is_current = latest and latest.originator_version == STORE_FORMAT
+        return [] if is_current else [Row("format", STORE_FORMAT, "Format", b"")]
 
     def append(self, writes: Writes) -> None:
         """Store all of `writes` or none. Outside a transaction they are durable when this returns."""

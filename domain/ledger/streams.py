@@ -23,7 +23,7 @@ from .store import EVENTS, Row, Store
 ORDER_BITS = 24
 EVENTS_A_SNAPSHOT = 50
 _PRIME = 2**31 - 1  # folds a version into the start of a checksum
-_SNAPSHOT = "Snapshot/2"  # raise the number when older snapshots would no longer equal the fold
+_SNAPSHOT = "Snapshot/1"  # raise the number when older snapshots would no longer equal the fold
 
 
 def last_version(entry: int) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from scvmledger import Ledger
+from scvmledger.domain.ledger.format import STORE_FORMAT
 from support.archives import exported, parsed, view
 from support.faults import sql
 from support.steps import do
@@ -84,6 +85,16 @@ def test_it_plays_on_and_undoes_into_its_past(game, expected):
     assert game.verify().valid
 
 
+def test_its_snapshots_are_used(folder, expected):
+    sql(folder / "campaign.scvm", "UPDATE scvm_entries SET state = x'00' WHERE originator_version = 2")
+    sql(
+        folder / "campaign.scvm",
+        "DELETE FROM scvm_events WHERE topic LIKE 'RosterJoined%' AND originator_version < 9 << 24",
+    )
+    with Ledger(folder / "campaign.scvm") as ledger:
+        assert_same(expected["sheets"], sheets(ledger.campaign()))
+
+
 def test_reading_a_ledger_leaves_its_file_as_it_was(folder):
     before = (folder / "campaign.scvm").read_bytes()
     with Ledger(folder / "campaign.scvm") as ledger:
@@ -96,6 +107,10 @@ def test_reading_a_ledger_leaves_its_file_as_it_was(folder):
 def test_once_written_to_a_ledger_needs_none_of_its_events_or_indexes(folder, expected, use):
     with Ledger(folder / "campaign.scvm") as ledger:
         use(ledger.campaign())
+    formats = sql(
+        folder / "campaign.scvm", "SELECT originator_version FROM scvm_events WHERE topic = 'Format'"
+    )
+    assert max(formats) == (STORE_FORMAT,)
     sql(folder / "campaign.scvm", "DELETE FROM scvm_events")
     with Ledger(folder / "campaign.scvm") as ledger:
         game = ledger.campaign()

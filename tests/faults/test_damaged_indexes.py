@@ -42,7 +42,7 @@ def harm(path, how, table, topic):
 def test_every_answer_stays_right(path, sound, topic, how, table, caplog):
     harm(path, how, table, topic)
     assert answers(path, path.read_bytes()) == sound[1]
-    assert ("`export` an archive" in caplog.text) == (table == "scvm_events")
+    assert ("`rebuild --into NEW`" in caplog.text) == (table == "scvm_events")
 
 
 def test_a_sound_ledger_gives_no_warning(path, caplog):

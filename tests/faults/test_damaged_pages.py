@@ -50,6 +50,23 @@ def test_flipped_bits_among_the_small_rows_give_no_wrong_answer(path, times, rig
         assert not wrong(found, right), seed
 
 
+@pytest.mark.parametrize("step", [29, pytest.param(1, marks=pytest.mark.soak)])
+def test_a_flipped_bit_in_the_schema_gives_no_wrong_answer(path, times, right, step):
+    content = times[-1]
+    for at in range(content.index(b"tablescvm_snapshots") - 60, PAGE, step):
+        found = answers(path, content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
+        assert not wrong(found, right), at
+
+
+def test_a_misnamed_column_of_the_cache_is_mended_by_a_rebuild(path, times, right, caplog):
+    at = times[-1].index(b"topic", times[-1].index(b"CREATE TABLE scvm_snapshots"))
+    path.write_bytes(times[-1][:at] + b"u" + times[-1][at + 1 :])
+    scvm(f"sheet vatan --campaign {MAIN} --ledger", path)
+    assert "`rebuild`" in caplog.text
+    scvm(f"rebuild --campaign {MAIN} --ledger", path)
+    assert answers(path, path.read_bytes()) == right
+
+
 def test_a_file_whose_end_is_cut_off_is_refused(path, times):
     for size in range(PAGE, len(times[-1]), 3 * PAGE):
         assert answers(path, times[-1][:size]) == {}
@@ -57,7 +74,7 @@ def test_a_file_whose_end_is_cut_off_is_refused(path, times):
 
 
 @pytest.mark.parametrize("harm", HARMS)
-def test_with_its_entries_sound_a_campaign_is_exported_whole(path, times, harm):
+def test_damage_to_the_events_or_the_cache_does_not_change_an_export(path, times, harm):
     with Ledger(path) as ledger:
         archive = exported(ledger.campaign(MAIN))
     for seed, start in enumerate(pages_of(path, "scvm_events", "scvm_snapshots")):

@@ -10,6 +10,7 @@ from support.damage import PAGE
 from support.faults import BLOW, FULL_HP, blows_in, sql, started
 from support.steps import add
 
+ROLL = {"action": "roll", "expression": "d6"}
 BLOWS = 120  # enough for two snapshots
 
 
@@ -46,11 +47,11 @@ def test_damaged_events_are_passed_over_for_the_entries_and_mended_as_verify_say
     with Ledger(path) as ledger:
         game = ledger.campaign()
         assert view(game) == sound[1]
-        assert "`export` an archive" in caplog.text
-        assert "`export` an archive" in game.verify().problem
+        assert "`rebuild --into NEW`" in caplog.text
+        assert "`rebuild --into NEW`" in game.verify().problem
         game.do(BLOW)
-        mended = restored(exported(game))
-    assert (mended.verify().valid, mended.sheet("vatan").hp.current) == (True, FULL_HP - BLOWS - 1)
+        ledger.rebuild_into(path.with_name("new.scvm"))
+    assert blows_in(path.with_name("new.scvm")) == BLOWS + 1
 
 
 def test_a_sound_campaign_is_never_taken_for_damaged(caplog):
@@ -101,17 +102,34 @@ def test_an_entry_is_not_undone_twice_when_both_records_of_its_undo_are_lost(pat
 
 
 @pytest.mark.parametrize("command", ["heal vatan --amount 1", "start-session", "roll d6"])
-def test_the_loss_of_the_last_entries_is_named_until_it_is_accepted(path, command):
+def test_the_loss_of_the_last_entries_is_named(path, command):
     scvm(f"{command} --ledger", path)
     sql(path, "DELETE FROM scvm_entries WHERE originator_version > ?", BLOWS + 2)
     for line in (command, "log", "export --format archive", "rebuild"):
         refusal = scvm(f"{line} --ledger", path, status=1).err
         assert f"Entry {BLOWS + 3} was recorded, but the entries end at {BLOWS + 2}" in refusal
-    assert "`rebuild --accept-loss`" in refusal
+    assert "`rebuild --into NEW`" in refusal
     assert scvm("verify --json --ledger", path, status=1).json["verify"]["entry"] == BLOWS + 3
-    scvm("rebuild --accept-loss --ledger", path)
+
+
+@pytest.mark.parametrize("writer", ["itself", "another"])
+def test_a_program_that_has_the_ledger_open_notices_the_loss_of_the_last_entries(path, writer, monkeypatch):
+    monkeypatch.setattr("scvmledger.domain.ledger.runner._SECONDS_BETWEEN_MARKS", -1)
+    with Ledger(path) as ledger, Ledger(path) as other:
+        game = ledger.campaign()
+        game.do(ROLL)
+        (ledger if writer == "itself" else other).campaign().do(ROLL)
+        sql(path, "DELETE FROM scvm_entries WHERE originator_version = ?", BLOWS + 4)
+        for use in (lambda: game.do(ROLL), lambda: game.do_all([ROLL]), game.log):
+            with pytest.raises(Refused, match=f"Entry {BLOWS + 4} was recorded"):
+                use()
+
+
+def test_a_rebuild_leaves_the_end_marked_for_those_who_play_meanwhile(path):
     with Ledger(path) as ledger:
-        assert restored(exported(ledger.campaign())).head == BLOWS + 2
+        game, marks = ledger.campaign(), []
+        game.rebuild(lambda *_: marks.append(game.reader().journal.marked_end()))
+    assert marks == [BLOWS + 2]
 
 
 @pytest.mark.parametrize("command", ["heal vatan --amount 1", "start-session"])
@@ -120,9 +138,6 @@ def test_without_the_cache_lost_entries_are_named_by_their_events(path, command)
     sql(path, "DELETE FROM scvm_entries WHERE originator_version > ?", BLOWS + 2)
     sql(path, "DROP TABLE scvm_snapshots")
     assert f"the entries end at {BLOWS + 2}" in scvm(f"{command} --ledger", path, status=1).err
-
-
-ROLL = {"action": "roll", "expression": "d6"}
 
 
 @pytest.mark.parametrize(
@@ -162,12 +177,13 @@ def test_a_snapshot_is_not_taken_for_someone_elses(path, sound):
         assert view(ledger.campaign())["sheets"][0] == sound[1]["sheets"][0]
 
 
-def test_an_old_damaged_entry_does_not_stop_play_when_the_cache_is_to_be_filled(path):
+def test_an_old_damaged_entry_does_not_stop_play_when_the_cache_is_to_be_filled(path, caplog):
     sql(path, "DELETE FROM scvm_snapshots")
     sql(path, "UPDATE scvm_entries SET state = x'00' WHERE originator_version = 10")
     with Ledger(path) as ledger:
         assert ledger.campaign().do(BLOW).entry == BLOWS + 3
         assert not ledger.campaign().reader().journal.marked_end()
+    assert "Entry 10 is missing or damaged" in caplog.text
 
 
 def test_rows_that_were_saved_as_text_read_the_same(path, sound):

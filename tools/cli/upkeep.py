@@ -65,17 +65,39 @@ def show_verification(cli: Context, checked: "Verification") -> None:
     cli.say(f"  Receipt: {checked.head}:{checked.hash}")
 
 
-@click.command()
-@click.option("--accept-loss", is_flag=True, help="Go on without last entries that damage has taken.")
+@click.command(epilog=examples("scvm rebuild", "scvm rebuild --into mended.scvm"))
+@click.option(
+    "--into",
+    type=click.Path(readable=False),
+    metavar="NEW",
+    help="Leave a damaged ledger as it is, and make a new one from what is sound in all its campaigns.",
+)
 @pass_context
-def rebuild(cli: Context, accept_loss: bool) -> None:
+def rebuild(cli: Context, into: str | None) -> None:
     """Make the cache of snapshots and spare indexes anew from the entries."""
+    if into is not None:
+        _rebuild_into(cli, into)
+        return
     with cli.progress("Rebuilding") as progress:
-        count = cli.game.rebuild(progress, accept_loss=accept_loss)
+        count = cli.game.rebuild(progress)
     if cli.json:
         cli.print_json({"ok": True, "rebuild": {"snapshots": count}})
+    else:
+        cli.say(f"Rebuilt up to #{cli.game.head}. Snapshots: {count}.")
+
+
+def _rebuild_into(cli: Context, location: str) -> None:
+    if not location:
+        raise click.BadParameter("it is empty.", param_hint="--into")
+    with cli.progress("Rebuilding") as progress:
+        results = cli.ledger.rebuild_into(location, progress)
+    if cli.json:
+        cli.print_json({"ok": True, "rebuild": {"campaigns": results}})
         return
-    cli.say(f"Rebuilt up to #{cli.game.head}. Snapshots: {count}.")
+    for each in results:
+        saved = f"saved up to #{each.head}" if each.head else "nothing could be saved"
+        loss = f" Later entries lost: {each.lost:,}." if each.lost else ""
+        cli.say((each.campaign, "bold"), f": {saved}.", (loss, "bold red"))
 
 
 @click.command()

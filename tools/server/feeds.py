@@ -34,8 +34,6 @@ def frames(game: Game, after: int, limit: int, alike: dict[int, bytes]) -> list[
 
     A player's rendering leaves in `alike` those that hide nothing, and a GM's then takes them from there.
     """
-    if game.head <= after:
-        return []
     reader, page = game.reader(), list[bytes]()
     for rendered, run in groupby(range(after + 1, min(after + limit, reader.head) + 1), alike.__contains__):
         numbers = list(run)

@@ -99,7 +99,8 @@ class Tokens:
                 Row(spares.TOKENS, number, "Token", record.model_dump_json().encode())
                 for number, record in enumerate(change(live), version + 1)
             ]
-            self._ledger.store().append(spares.written(rows))
+            store = self._ledger.store()
+            store.append(spares.added_to_lists(store, rows))
 
         retrying(attempt)
 

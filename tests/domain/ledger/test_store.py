@@ -91,7 +91,7 @@ def test_snapshots_are_only_a_cache(stored_game, location):
     stored_game.do_all([{"action": "take-damage", "character": "vatan", "amount": 1}] * 120)
     journal = stored_game.reader().journal
     snapshots = journal.store.read(CACHE, journal.stream("vatan"))
-    journal.store.drop_cache(journal.id)
+    journal.store.drop_cached(journal.id)
     with Ledger(location) as cold:
         assert (hp(cold.campaign()), cold.campaign().sheet("vatan", at=70).hp.current) == (380, 432)
     assert stored_game.rebuild() == len(snapshots) == 2
@@ -112,11 +112,26 @@ def test_a_ledger_holds_several_campaigns(location):
             assert refusal.value.code == code
 
 
+def test_a_campaign_is_read_from_its_entries_and_spares_and_rebuilt_into_a_file(
+    stored_game, location, tmp_path
+):
+    add(stored_game)
+    blow = hurt(stored_game, 1, key="once")
+    stored_game.undo()
+    stored_game.reader().journal.store.delete(EVENTS, stored_game.listing.storage)
+    with Ledger(location) as ledger, Ledger(tmp_path / "new.scvm") as new:
+        assert [(each.head, each.lost) for each in ledger.rebuild_into(new.location)] == [(4, 0)]
+        for game in (ledger.campaign(), new.campaign()):
+            assert [line.entry for line in game.log(undone=True)] == [blow.entry]
+            assert hurt(game, 1, key="once").entry == blow.entry
+        assert new.campaign().verify().valid
+
+
 def test_a_newer_format_is_refused(stored_game, location):
     stored_game.reader().journal.store.append(
-        Writes(events=[Row("format", format.FORMAT + 1, "Format", b"")])
+        Writes(events=[Row("format", format.STORE_FORMAT + 1, "Format", b"")])
     )
-    with pytest.raises(Refused, match="is in format 2"), Ledger(location) as ledger:
+    with pytest.raises(Refused, match=f"is in format {format.STORE_FORMAT + 1}"), Ledger(location) as ledger:
         ledger.campaign()
 
 

@@ -1,0 +1,119 @@
+"""`rebuild --into`: a sound ledger from a damaged one."""
+
+import pytest
+
+from scvmledger import Ledger, Refused
+from support.archives import exported, imported
+from support.cli import scvm
+from support.damage import HARMS, MAIN, SHARED, answers, harmed, lived_in, noise, pages_of
+from support.faults import sql
+from support.steps import do
+
+
+@pytest.fixture(scope="module")
+def times(tmp_path_factory):
+    return lived_in(tmp_path_factory.mktemp("sound") / "a.scvm")
+
+
+@pytest.fixture
+def path(tmp_path, times):
+    (tmp_path / "a.scvm").write_bytes(times[-1])
+    return tmp_path / "a.scvm"
+
+
+@pytest.fixture
+def new(tmp_path):
+    return tmp_path / "new.scvm"
+
+
+def all_of(path):
+    found = answers(path, path.read_bytes())
+    return {**found, "campaigns": [(each.id, each.name, each.origin) for each in found["campaigns"]]}
+
+
+def hashes(location):
+    with Ledger(location) as ledger:
+        games = (ledger.campaign(each.id) for each in ledger.campaigns())
+        return {game.id: [line.hash for line in game.entries()] for game in games if game.verify().valid}
+
+
+@pytest.mark.parametrize("tree", ["scvm_events", "scvm_snapshots", "sqlite_autoindex_scvm_entries_1"])
+def test_the_new_ledger_has_the_same_answers_dice_keys_and_tokens(path, new, times, tree):
+    right, damaged = all_of(path), harmed(times, noise, 1, pages_of(path, tree)[0])
+    path.write_bytes(damaged)
+    assert scvm("rebuild --ledger", path, "--into", new).out == (
+        "rotblack: saved up to #113.\nshared: saved up to #3.\n"
+    )
+    assert (path.read_bytes(), all_of(new)) == (damaged, right)
+
+
+@pytest.mark.parametrize("harm", HARMS)
+@pytest.mark.parametrize("step", [7, pytest.param(1, marks=pytest.mark.soak)])
+def test_whatever_page_is_harmed_what_is_saved_is_true_and_any_loss_is_told(path, new, times, harm, step):
+    right, of_entries, saved = hashes(path), pages_of(path, "scvm_entries"), 0
+    others = pages_of(path, "scvm_events", "scvm_snapshots", "sqlite_autoindex_scvm_entries_1")
+    for seed, start in enumerate((*of_entries, *others)[::step]):
+        path.write_bytes(harmed(times, harm, seed, start))
+        new.unlink(missing_ok=True)
+        with Ledger(path) as ledger:
+            try:
+                results = ledger.rebuild_into(new)
+            except Refused as refusal:
+                assert (refusal.code, start in of_entries) == ("storage", True)
+                continue
+        assert hashes(new) == {
+            each.campaign: right[each.campaign][: each.head] for each in results if each.head
+        }
+        assert [each.head + each.lost for each in results] == [*map(len, right.values())]
+        assert start in of_entries or not any(each.lost for each in results), start
+        saved += 1
+    assert saved
+
+
+def test_after_a_loss_new_dice_come_from_a_new_seed_and_an_archive_fills_the_gap(path, new):
+    with Ledger(path) as ledger:
+        archive = exported(ledger.campaign(MAIN))
+    sql(path, "UPDATE scvm_entries SET state = x'00' WHERE originator_version = 100")
+    assert "up to #99. Later entries lost: 14." in scvm("rebuild --ledger", path, "--into", new).out
+    other = new.with_name("other.scvm")
+    assert scvm("rebuild --json --ledger", path, "--into", other).json["rebuild"]["campaigns"] == [
+        {"campaign": MAIN, "head": 99, "lost": 14},
+        {"campaign": SHARED, "head": 3, "lost": 0},
+    ]
+    with Ledger(new) as ledger:
+        do(game := ledger.campaign(MAIN), "roll", expression="d20")
+        assert [line.action for line in game.entries(100)] == ["seal", "roll"]
+    with Ledger(other) as ledger:
+        imported(ledger, archive)
+        assert exported(ledger.campaign(MAIN)) == archive
+
+
+@pytest.mark.parametrize("number", [100, 113])
+@pytest.mark.parametrize("indexed", [True, False])
+def test_a_loss_is_told_without_the_end_mark(path, new, number, indexed):
+    sql(path, "DELETE FROM scvm_snapshots")
+    sql(path, "UPDATE scvm_entries SET state = x'00' WHERE originator_version = ?", number)
+    if not indexed:
+        root = pages_of(path, "sqlite_autoindex_scvm_entries_1")[0]
+        path.write_bytes(harmed([path.read_bytes()], noise, 1, root))
+    said = scvm("rebuild --ledger", path, "--into", new).out
+    assert f"up to #{number - 1}. Later entries lost: {114 - number}." in said
+
+
+def test_a_ledger_that_holds_a_campaign_is_not_written_into(path):
+    before = path.read_bytes()
+    assert "already holds a campaign" in scvm("rebuild --ledger", path, "--into", path, status=1).err
+    assert path.read_bytes() == before
+
+
+def test_no_file_is_made_when_there_is_nothing_to_read(tmp_path, new):
+    assert "no ledger" in scvm("rebuild --ledger", tmp_path / "none", "--into", new, status=1).err
+    assert not new.exists()
+
+
+def test_tokens_that_cannot_be_trusted_are_left_behind(path, new, caplog):
+    sql(path, "DELETE FROM scvm_events WHERE originator_id = 'tokens' AND originator_version = 2")
+    sql(path, "DELETE FROM scvm_snapshots WHERE originator_id = 'tokens'")
+    scvm("rebuild --ledger", path, "--into", new)
+    assert "The list of tokens is damaged. Make new ones." in caplog.text
+    assert all_of(new)["tokens"] == {}
