@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from ..domain.errors import Refused
@@ -12,9 +12,9 @@ from ..domain.ledger.catalog import Listing
 from ..domain.ledger.drafting import draft_start
 from ..domain.ledger.journal import Journal
 from ..domain.ledger.runner import Runner, retrying
-from ..domain.ledger.shelf import Shelf
+from ..domain.ledger.shelf import Shelf, content_of
 from ..domain.ledger.sqlite import SQLiteStore
-from ..domain.ledger.store import Store, Writes
+from ..domain.ledger.store import Damaged, Store, Writes
 from ..domain.model import Model, Name, Text
 from ..domain.validation import validated
 from .game import Game, PackFiles
@@ -135,12 +135,23 @@ class Ledger:
         self, location: str | os.PathLike[str], progress: "Progress | None" = None
     ) -> "list[Salvaged]":
         """Make a new ledger from all that is sound in this one, which is only read."""
-        from ..domain.ledger.salvaging import salvage
+        from ..domain.ledger.salvaging import GO_BACK, salvage
+        from ..packs.loader import load_pack, shipped
 
-        with Ledger(location) as new:
-            return salvage(
-                self.store(), lambda: new._open(create=True)[0], progress or (lambda done, total: None)
-            )
+        packs = [content_of(load_pack(name)) for name in shipped()]
+        try:
+            with ExitStack() as stack:
+                try:
+                    old = self.store()
+                except Damaged:
+                    old = SQLiteStore(self.location, create=False, salvaging=True)
+                    stack.callback(old.discard)
+                new = stack.enter_context(Ledger(location))
+                return salvage(
+                    old, lambda: new._open(create=True)[0], packs, progress or (lambda done, total: None)
+                )
+        except Damaged as damage:
+            raise Damaged(damage.message, GO_BACK) from damage
 
     def _game(self, listing: Listing) -> Game:
         with self._lock:

@@ -7,7 +7,7 @@ from ..errors import RESTORE, Refused
 from ..model import Model
 from ..names import did_you_mean, folded, listed, slug
 from . import spares
-from .store import Row, Store, Writes
+from .store import Damaged, Row, Store, Writes
 
 
 class Listing(Model):
@@ -25,7 +25,7 @@ def listings(store: Store) -> list[Listing]:
     try:
         return [Listing.model_validate_json(row.state) for row in spares.read_list(store, spares.CAMPAIGNS)]
     except ValueError as error:
-        raise Refused("storage", "The list of campaigns is damaged.", RESTORE) from error
+        raise Damaged("The list of campaigns is damaged.", RESTORE) from error
 
 
 def free_id(name: str, others: list[Listing]) -> str:

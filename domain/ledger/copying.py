@@ -37,12 +37,16 @@ def pieces(journal: Journal, first: int, last: int) -> Iterator[Piece]:
     """No live seed and no token is among them: those are never part of an entry."""
     sent: set[str] = set()
     for link in journal.links(first, last):
-        if b'"PacksChanged"' in link.public or b'"PacksChanged"' in link.gm:
-            for hash in packs_named(entry_in(link)):
-                if hash not in sent:
-                    sent.add(hash)
-                    yield journal.shelf.content(hash)
+        for hash in packs_in(link):
+            if hash not in sent:
+                sent.add(hash)
+                yield journal.shelf.content(hash)
         yield link
+
+
+def packs_in(link: Link) -> list[str]:
+    changes_packs = b'"PacksChanged"' in link.public or b'"PacksChanged"' in link.gm
+    return packs_named(entry_in(link)) if changes_packs else []
 
 
 def restore(

@@ -25,6 +25,10 @@ class PackSource(Protocol):
         ...
 
 
+def content_of(pack: Pack) -> bytes:
+    return pack.model_dump_json(exclude_unset=True).encode()
+
+
 def hash_of(content: bytes) -> str:
     return f"sha256:{sha256(content).hexdigest()}"
 
@@ -97,7 +101,7 @@ class Shelf:
                 return spec
             if is_hash or source is None:
                 raise Refused("not-found", f"The pack {spec!r} is not in this ledger.")
-            return self.offer(source.load(spec, shipped=shipped).model_dump_json(exclude_unset=True).encode())
+            return self.offer(content_of(source.load(spec, shipped=shipped)))
 
         hashes = [known(spec) for spec in specs]
         ids = {self._pack(hash).id for hash in (*present, *hashes)}

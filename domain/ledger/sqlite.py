@@ -14,7 +14,6 @@ from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_
 from .store import CACHE, ENTRIES, EVENTS, Damaged, Row, Store
 
 _LAST_VERSION = 2**63 - 1
-_ROWS_A_SCAN = 200
 
 
 class _Rows(SQLiteAggregateRecorder):
@@ -73,11 +72,11 @@ class _Cache(_LargeRows):
 
 
 class SQLiteStore(Store):
-    def __init__(self, location: str, *, create: bool) -> None:
+    def __init__(self, location: str, *, create: bool, salvaging: bool = False) -> None:
         super().__init__()
         if location != MEMORY:
             _require_possible(location, create)
-        self._file = LedgerFile(location, create)
+        self._file = LedgerFile(location, create, salvaging)
         self._tables = {
             ENTRIES: _LargeRows(self._file, ENTRIES),
             EVENTS: _Rows(self._file, EVENTS),
@@ -106,9 +105,9 @@ class SQLiteStore(Store):
                 recorder.create_table()
         return None
 
-    def _ask(self, statement: str) -> list[sqlite3.Row]:
+    def _ask(self, statement: str, *values: object) -> list[sqlite3.Row]:
         with Transaction(self._file, writes=False) as cursor:
-            return cursor.execute(statement).fetchall()
+            return cursor.execute(statement, values).fetchall()
 
     def _insist(self, succeeds: Callable[[], object]) -> None:
         """Repeat what SQLite gives up on at once if another program is doing the same."""
@@ -149,11 +148,11 @@ class SQLiteStore(Store):
         return rows if all_bytes else [_with_bytes(row) for row in rows]
 
     def scan(self, table: str) -> Iterator[Row]:
+        """One at a time, so that a damaged page costs none of the rows before it."""
         after = 0
-        while rows := self._ask(f"SELECT rowid, * FROM {table} WHERE rowid > {after} LIMIT {_ROWS_A_SCAN}"):
-            yield from (_with_bytes(Row(*row[1:5])) for row in rows)
-            if after >= (after := rows[-1][0]):
-                return
+        while found := self._ask(f"SELECT rowid, * FROM {table} WHERE rowid > ? LIMIT 1", after):
+            yield _with_bytes(Row(*found[0][1:5]))
+            after = max(found[0][0], after + 1)
 
     def delete(self, table: str, prefix: str) -> None:
         with self.atomic() as cursor:
@@ -205,7 +204,7 @@ class SQLiteStore(Store):
                     self._ask(f"PRAGMA busy_timeout={SECONDS_TO_WAIT * 1000:.0f}")
 
     def discard(self) -> None:
-        """Close a scratch file, of which no copy is wanted."""
+        """Close without a checkpoint, as no copy of the file is wanted."""
         self._file.disconnect()
 
     def close(self) -> None:

@@ -114,9 +114,10 @@ class Transaction:
 class LedgerFile(SQLiteDatastore):
     """One connection in place of the library's pool, so that transactions nest and the sync mode is ours."""
 
-    def __init__(self, location: str, create: bool) -> None:
+    def __init__(self, location: str, create: bool, salvaging: bool) -> None:
         super().__init__(MEMORY, originator_id_type="text")  # its pool is never asked for a connection
         self.location = location
+        self._salvaging = salvaging
         self.lock = threading.RLock()
         self.frozen_by = 0  # the SQLite error that writing would meet
         self._path = None if location == MEMORY else os.path.realpath(location)
@@ -181,6 +182,9 @@ class LedgerFile(SQLiteDatastore):
             address, SECONDS_TO_WAIT, uri=True, isolation_level=None, check_same_thread=False
         )
         try:
+            if self._salvaging:
+                connection.execute("PRAGMA query_only=ON")
+                connection.execute("PRAGMA writable_schema=ON")  # or a file that was cut short does not open
             connection.execute("PRAGMA synchronous=FULL")  # which is also the first read of the file
             connection.execute("PRAGMA fullfsync=ON")
             connection.execute("PRAGMA cell_size_check=ON")

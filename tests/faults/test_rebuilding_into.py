@@ -5,7 +5,7 @@ import pytest
 from scvmledger import Ledger, Refused
 from support.archives import exported, imported
 from support.cli import scvm
-from support.damage import HARMS, MAIN, SHARED, answers, harmed, lived_in, noise, pages_of
+from support.damage import HARMS, MAIN, PAGE, SHARED, answers, harmed, lived_in, noise, pages_of
 from support.faults import sql
 from support.steps import do
 
@@ -37,6 +37,10 @@ def hashes(location):
         return {game.id: [line.hash for line in game.entries()] for game in games if game.verify().valid}
 
 
+def saved_of(right, results):
+    return {each.campaign: right[each.campaign][: each.head] for each in results if each.head}
+
+
 @pytest.mark.parametrize("tree", ["scvm_events", "scvm_snapshots", "sqlite_autoindex_scvm_entries_1"])
 def test_the_new_ledger_has_the_same_answers_dice_keys_and_tokens(path, new, times, tree):
     right, damaged = all_of(path), harmed(times, noise, 1, pages_of(path, tree)[0])
@@ -61,9 +65,7 @@ def test_whatever_page_is_harmed_what_is_saved_is_true_and_any_loss_is_told(path
             except Refused as refusal:
                 assert (refusal.code, start in of_entries) == ("storage", True)
                 continue
-        assert hashes(new) == {
-            each.campaign: right[each.campaign][: each.head] for each in results if each.head
-        }
+        assert hashes(new) == saved_of(right, results)
         assert [each.head + each.lost for each in results] == [*map(len, right.values())]
         assert start in of_entries or not any(each.lost for each in results), start
         saved += 1
@@ -100,6 +102,24 @@ def test_a_loss_is_told_without_the_end_mark(path, new, number, indexed):
     assert f"up to #{number - 1}. Later entries lost: {114 - number}." in said
 
 
+def test_a_file_that_was_cut_short_gives_what_it_still_has(path, new, times):
+    right, heads = hashes(path), set()
+    for size in range(PAGE + 100, len(times[-1]), 2 * PAGE):
+        path.write_bytes(times[-1][:size])
+        new.unlink(missing_ok=True)
+        with Ledger(path) as ledger:
+            try:
+                results = ledger.rebuild_into(new)
+            except Refused as refusal:
+                assert refusal.hint == "Go back to a copy or an archive."
+                continue
+        assert hashes(new) == saved_of(right, results)
+        assert all(each.lost in (None, len(right[each.campaign]) - each.head) for each in results)
+        assert path.read_bytes() == times[-1][:size]
+        heads.add(results[0].head)
+    assert len(heads) > 3
+
+
 def test_a_ledger_that_holds_a_campaign_is_not_written_into(path):
     before = path.read_bytes()
     assert "already holds a campaign" in scvm("rebuild --ledger", path, "--into", path, status=1).err
@@ -111,9 +131,26 @@ def test_no_file_is_made_when_there_is_nothing_to_read(tmp_path, new):
     assert not new.exists()
 
 
+def test_campaigns_are_found_by_their_first_entries_if_their_list_is_lost(path, new):
+    right = all_of(path)
+    for table in ("events", "snapshots"):
+        sql(path, f"DELETE FROM scvm_{table} WHERE originator_id = 'campaigns'")
+    scvm("rebuild --ledger", path, "--into", new)
+    assert all_of(new) == {**right, "tokens": {}}
+
+
+def test_a_damaged_pack_ends_a_campaign_there_unless_it_is_a_shipped_one(tmp_path, new):
+    with Ledger(path := tmp_path / "a.scvm") as ledger:
+        do(game := ledger.create("Rotblack"), "roll", expression="d6")
+        do(game, "configure", packs=[{"id": "mine", "name": "Mine", "version": "1.0.0"}])
+    sql(path, "UPDATE scvm_entries SET state = x'00' WHERE topic = 'Pack'")
+    assert "up to #2. Later entries lost: 1." in scvm("rebuild --ledger", path, "--into", new).out
+    assert len(hashes(new)["rotblack"]) == 2
+
+
 def test_tokens_that_cannot_be_trusted_are_left_behind(path, new, caplog):
     sql(path, "DELETE FROM scvm_events WHERE originator_id = 'tokens' AND originator_version = 2")
     sql(path, "DELETE FROM scvm_snapshots WHERE originator_id = 'tokens'")
     scvm("rebuild --ledger", path, "--into", new)
-    assert "The list of tokens is damaged. Make new ones." in caplog.text
+    assert "tokens, they could not be saved" in caplog.text
     assert all_of(new)["tokens"] == {}

@@ -96,7 +96,9 @@ def _rebuild_into(cli: Context, location: str) -> None:
         return
     for each in results:
         saved = f"saved up to #{each.head}" if each.head else "nothing could be saved"
-        loss = f" Later entries lost: {each.lost:,}." if each.lost else ""
+        loss = {0: "", None: " Later entries may be lost."}.get(
+            each.lost, f" Later entries lost: {each.lost}."
+        )
         cli.say((each.campaign, "bold"), f": {saved}.", (loss, "bold red"))
 
 
