@@ -16,7 +16,7 @@ Code = Literal[
     "too-large",
     "storage",
 ]
-REMAKE = "`rebuild --into NEW` makes a sound ledger from this one's entries."
+REBUILD_INTO = "`rebuild --into NEW` makes a sound ledger from this one's entries."
 RESTORE = (
     "Restore the ledger from a copy, or save what is sound of it with `rebuild --into NEW`. "
     "Before replacing a file, stop what is using it and move away any -wal and -shm files beside it."

@@ -1,9 +1,10 @@
 """The Python API's way in: a ledger, which holds campaigns."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from ..domain.errors import Refused
@@ -12,9 +13,10 @@ from ..domain.ledger.catalog import Listing
 from ..domain.ledger.drafting import draft_start
 from ..domain.ledger.journal import Journal
 from ..domain.ledger.runner import Runner, retrying
-from ..domain.ledger.shelf import Shelf, content_of
+from ..domain.ledger.shelf import Shelf
 from ..domain.ledger.sqlite import SQLiteStore
-from ..domain.ledger.store import Damaged, Store, Writes
+from ..domain.ledger.sqlite_file import MEMORY
+from ..domain.ledger.store import Store, Writes
 from ..domain.model import Model, Name, Text
 from ..domain.validation import validated
 from .game import Game, PackFiles
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from .formats import Imported
 
 _POSTGRES = ("postgresql://", "postgres://")
+_URL = re.compile(r"[A-Za-z][\w+]+://")
 
 
 class _NewCampaign(Model):
@@ -68,7 +71,7 @@ class Ledger:
     def _open(self, create: bool) -> tuple[Store, Shelf]:
         with self._lock:
             if self._opened is None:
-                store = _store_at(self.location, create)
+                store = store_at(self.location, create)
                 self._opened = store, Shelf(store)
             return self._opened
 
@@ -135,23 +138,9 @@ class Ledger:
         self, location: str | os.PathLike[str], progress: "Progress | None" = None
     ) -> "list[Salvaged]":
         """Make a new ledger from all that is sound in this one, which is only read."""
-        from ..domain.ledger.salvaging import GO_BACK, salvage
-        from ..packs.loader import load_pack, shipped
+        from .rebuilding import rebuild_into
 
-        packs = [content_of(load_pack(name)) for name in shipped()]
-        try:
-            with ExitStack() as stack:
-                try:
-                    old = self.store()
-                except Damaged:
-                    old = SQLiteStore(self.location, create=False, salvaging=True)
-                    stack.callback(old.discard)
-                new = stack.enter_context(Ledger(location))
-                return salvage(
-                    old, lambda: new._open(create=True)[0], packs, progress or (lambda done, total: None)
-                )
-        except Damaged as damage:
-            raise Damaged(damage.message, GO_BACK) from damage
+        return rebuild_into(self, os.fspath(location), progress)
 
     def _game(self, listing: Listing) -> Game:
         with self._lock:
@@ -160,9 +149,15 @@ class Ledger:
             return Game(listing, self._runners[listing.storage])
 
 
-def _store_at(location: str, create: bool) -> Store:
-    if not location.startswith(_POSTGRES):
+def is_file(location: str) -> bool:
+    return location != MEMORY and not _URL.match(location)
+
+
+def store_at(location: str, create: bool) -> Store:
+    if not _URL.match(location):
         return SQLiteStore(location, create=create)
+    if not location.startswith(_POSTGRES):  # it is not repeated, as it may hold a password
+        raise Refused("invalid", "That is not a PostgreSQL URL.", "Write postgresql://USER@HOST/DB.")
     try:
         from ..domain.ledger.postgres import PostgresStore
     except ImportError as error:

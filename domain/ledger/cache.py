@@ -8,7 +8,7 @@ from zlib import crc32
 
 from .store import CACHE, Damaged, Row, Store
 
-REBUILD = "It can be made anew with `rebuild`."
+REBUILD_CACHE = "It can be made anew with `rebuild`."
 
 
 def stamped(row: Row) -> Row:
@@ -29,7 +29,7 @@ def read(store: Store, stream: str, **bounds: Any) -> list[Row]:
     try:
         return [plain for row in store.read(CACHE, stream, **bounds) if (plain := unstamped(row))]
     except Damaged:
-        store.warn(f"The ledger's cache is damaged, and was passed over. {REBUILD}")
+        store.warn(f"The ledger's cache is damaged, and was passed over. {REBUILD_CACHE}")
         return []
 
 

@@ -17,7 +17,7 @@ from .journal import Journal, Moment, packs_named, seed_row
 from .runner import retrying
 from .shelf import Shelf
 from .sqlite import SQLiteStore
-from .store import CACHE, ENTRIES, EVENTS, Conflict, Store
+from .store import CACHE, ENTRIES, EVENTS, Conflict, Store, Writes
 from .stream_audit import Flaw
 from .verify import Verification, seeds_revealed, verify
 
@@ -111,6 +111,7 @@ def _bring_in(
             if staged.withheld_since and not journal.withheld_since:
                 message = "This archive lacks the GM's parts, which the campaign here has."
                 raise Refused("unavailable", message, "Import it into another ledger.")
+            store.append(Writes(events=store.format_rows()))
             write_pieces(journal, journal.moment(head), pieces(staged, head + 1, last), report)
         return Restored(listing, "appended", last - head, checked)
     journal = Journal(store, shelf, catalog.new_storage_id())

@@ -5,7 +5,7 @@ The net difference to the present goes to each aggregate as one correcting event
 
 from typing import Any
 
-from ..errors import REMAKE, Refused
+from ..errors import REBUILD_INTO, Refused
 from ..events.base import Event
 from ..events.corrections import CampaignCorrected, SheetCorrected, difference
 from ..names import listed
@@ -78,7 +78,7 @@ def _require_arrival(replayed: World, present: World) -> None:
     """The entries as they stood must lead to the present, or the index of what is in force is damaged."""
     pairs = [(who, present.character(id)) for id, who in replayed.characters.items()]
     if replayed.campaign != present.campaign or any(one != other for one, other in pairs):
-        raise Refused("storage", "The stored record of which entries are in force is damaged.", REMAKE)
+        raise Refused("storage", "The stored record of which entries are in force is damaged.", REBUILD_INTO)
 
 
 def _fields(occasion: Occasion, replay: Replay, after: World) -> dict[str, Any]:

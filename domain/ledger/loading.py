@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..campaign import Campaign
 from ..character import Character
-from ..errors import REMAKE, RESTORE, Refused
+from ..errors import REBUILD_INTO, RESTORE, Refused
 from ..events.base import Event
 from ..events.corrections import State
 from ..world import World, copy_of, subject
@@ -66,7 +66,7 @@ def _from_entries(journal: "Journal", id: str | None, state: State, at: int, dou
             event.apply(state)
         state.version += len(events)
     if not (doubted and doubted.version == state.version and doubted == state):  # or it was the census
-        journal.store.warn(f"{_damage(id)} The entries were read instead. {REMAKE}")
+        journal.store.warn(f"{_damage(id)} The entries were read instead. {REBUILD_INTO}")
     return state
 
 
@@ -77,7 +77,7 @@ def events_by_entry(
     world, stream = journal.world(at), journal.stream(id)
     stored = sum(map(len, journal.store.pages(EVENTS, stream, lte=streams.last_version(at))))
     if stored != (world.campaign if id is None else world.character(id)).version:
-        raise Refused("storage", _damage(id), REMAKE)
+        raise Refused("storage", _damage(id), REBUILD_INTO)
     return streams.fold_by_entry(journal.store, stream, state, at)
 
 

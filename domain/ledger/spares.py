@@ -7,7 +7,7 @@ new key" or "not revoked".
 from collections.abc import Callable
 from typing import Any
 
-from ..errors import REMAKE, RESTORE
+from ..errors import REBUILD_INTO, RESTORE
 from . import cache
 from .store import EVENTS, Damaged, Row, Store, Writes
 
@@ -39,7 +39,7 @@ def look_up(
         if not all_spared():
             hint = "`rebuild` makes spares of its rows from the entries, and those are read instead."
             raise Damaged("An index of this campaign is damaged.", hint)
-        store.warn(f"An index of this campaign is damaged. Its spare was read instead. {REMAKE}")
+        store.warn(f"An index of this campaign is damaged. Its spare was read instead. {REBUILD_INTO}")
     return rows
 
 
@@ -51,7 +51,7 @@ def read_list(store: Store, stream: str) -> list[Row]:
     if not _is_numbered(rows) or len(rows) < (1 if own is None else len(own)):
         raise Damaged(f"The list of {stream} is damaged.", RESTORE)
     if rows != own:
-        store.warn(f"The list of {stream} is damaged. Its spare was read instead. {REMAKE}")
+        store.warn(f"The list of {stream} is damaged. Its spare was read instead. {REBUILD_INTO}")
     return rows
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
 
 from ..errors import Refused
-from .cache import REBUILD
+from .cache import REBUILD_CACHE
 from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_of, failure
 from .store import CACHE, ENTRIES, EVENTS, Damaged, Row, Store
 
@@ -68,7 +68,7 @@ class _Cache(_LargeRows):
             raise self._damaged() from damage.__cause__
 
     def _damaged(self) -> Damaged:
-        return Damaged(f"The cache in {self._file.location} is damaged.", REBUILD)
+        return Damaged(f"The cache in {self._file.location} is damaged.", REBUILD_CACHE)
 
 
 class SQLiteStore(Store):

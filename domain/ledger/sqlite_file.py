@@ -21,7 +21,10 @@ MEMORY = ":memory:"
 SECONDS_TO_WAIT = 30  # for another program's lock
 _SECONDS_BETWEEN_LOOKS = 0.01  # at the file's path, so that a run of commits does not pay for one each
 _FAILURES = {
-    sqlite3.SQLITE_NOTADB: ("is not a ledger", "Check the path. An archive is read with `import`."),
+    sqlite3.SQLITE_NOTADB: (
+        "is not a ledger",
+        "Check the path. An archive is read with `import`. If it was a ledger, restore it from a copy.",
+    ),
     sqlite3.SQLITE_CORRUPT: ("is damaged", RESTORE),
     sqlite3.SQLITE_FULL: ("cannot grow, because the disk is full", "Free some space and try again."),
     sqlite3.SQLITE_READONLY: (
@@ -165,8 +168,16 @@ class LedgerFile(SQLiteDatastore):
     def _connect(self, create: bool) -> None:
         path, stamp, obstacle = self._path, self._look(), 0
         address = f"{Path(path).as_uri()}?mode=" if path else ""
-        if path and stamp and not all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path))):
+        if (
+            path
+            and stamp
+            and (
+                self._salvaging or not all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path)))
+            )
+        ):
             obstacle = sqlite3.SQLITE_READONLY
+        elif self._salvaging:
+            self._open(f"{address}ro")  # which leaves the log beside it as it is
         else:
             try:
                 self._open(f"{address}rw{'c' * create}" if path else MEMORY)
@@ -183,7 +194,6 @@ class LedgerFile(SQLiteDatastore):
         )
         try:
             if self._salvaging:
-                connection.execute("PRAGMA query_only=ON")
                 connection.execute("PRAGMA writable_schema=ON")  # or a file that was cut short does not open
             connection.execute("PRAGMA synchronous=FULL")  # which is also the first read of the file
             connection.execute("PRAGMA fullfsync=ON")

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..campaign import Campaign
 from ..character import Character
-from ..errors import REMAKE, Refused
+from ..errors import REBUILD_INTO, Refused
 from ..world import subject
 from . import cache, streams
 from .entry import Entry
@@ -73,7 +73,7 @@ class StreamAudit:
             for number, row in expected:
                 if not self._same(row, stored.get(row.originator_version)):
                     problem = f"A stored {_kind(row)} row is not what entry {number} says."
-                    self._found.append(Flaw(number, f"{problem} {REMAKE}"))
+                    self._found.append(Flaw(number, f"{problem} {REBUILD_INTO}"))
                     break
 
     def _same(self, row: Row, stored: Row | None) -> bool:
@@ -98,7 +98,9 @@ class StreamAudit:
         if count > self._counts[stream]:
             for number, row in self._numbered(stream):
                 if number <= last and row.originator_version not in self._versions_from(number, stream):
-                    raise Flaw(max(number, 1), f"A stored {_kind(row)} row comes from no entry. {REMAKE}")
+                    raise Flaw(
+                        max(number, 1), f"A stored {_kind(row)} row comes from no entry. {REBUILD_INTO}"
+                    )
         if whole and latest > last and latest > self.journal.last_stored():
             raise Flaw(last + 1, f"Events of entry {latest} are stored, but the entries end at {last}.")
 
@@ -116,7 +118,7 @@ class StreamAudit:
                 folded_to, number = row.originator_version, streams.entry_of(row)
                 if streams.state_in(cache.unstamped(row), type(state)) != state:  # pyright: ignore[reportUnknownArgumentType]
                     problem = f"The snapshot of {id or 'the campaign'} at entry {number} is wrong."
-                    raise Flaw(number, f"{problem} {cache.REBUILD}")
+                    raise Flaw(number, f"{problem} {cache.REBUILD_CACHE}")
 
 
 def _kind(row: Row) -> str:

@@ -8,7 +8,7 @@ import pytest
 
 from scvmledger import Ledger
 from scvmledger.domain.ledger.format import STORE_FORMAT
-from support.archives import exported, parsed, view
+from support.archives import exported, imported, parsed, restored, view
 from support.faults import sql
 from support.steps import do
 
@@ -116,6 +116,21 @@ def test_once_written_to_a_ledger_needs_none_of_its_events_or_indexes(folder, ex
         game = ledger.campaign()
         assert_same(expected["midway"]["sheets"], sheets(game, expected["midway"]["entry"]))
         assert_same(expected["log"], game.log(after=0, limit=len(expected["log"])))
+
+
+def test_it_is_rebuilt_into_a_new_ledger_with_its_seed(folder, expected):
+    with Ledger(folder / "campaign.scvm") as old, Ledger(folder / "new.scvm") as new:
+        assert [each.lost for each in old.rebuild_into(new.location)] == [0]
+        assert_same(expected["log"], new.campaign().entries())
+        assert new.campaign().verify().rolls.model_dump() == expected["rolls"]
+
+
+def test_a_longer_archive_raises_the_stores_format(folder):
+    longer = restored((folder / "campaign.jsonl").read_bytes())
+    do(longer, "start-session")
+    with Ledger(folder / "campaign.scvm") as ledger:
+        imported(ledger, exported(longer))
+        assert ledger.store().format_rows() == []
 
 
 def test_it_exports_the_bytes_that_were_hashed(game, folder):

@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...domain.errors import Refused
+from ...domain.ledger.store import is_damage
+from ..game import Game
 from .context import Context, examples, pass_context
 
 if TYPE_CHECKING:
@@ -73,44 +76,53 @@ def show_verification(cli: Context, checked: "Verification") -> None:
     help="Leave a damaged ledger as it is, and make a new one from what is sound in all its campaigns.",
 )
 @pass_context
-def rebuild(cli: Context, into: str | None) -> None:
+def rebuild(cli: Context, into: str | None) -> int:
     """Make the cache of snapshots and spare indexes anew from the entries."""
     if into is not None:
-        _rebuild_into(cli, into)
-        return
+        return _rebuild_into(cli, into)
     with cli.progress("Rebuilding") as progress:
         count = cli.game.rebuild(progress)
     if cli.json:
         cli.print_json({"ok": True, "rebuild": {"snapshots": count}})
     else:
         cli.say(f"Rebuilt up to #{cli.game.head}. Snapshots: {count}.")
+    return 0
 
 
-def _rebuild_into(cli: Context, location: str) -> None:
+def _rebuild_into(cli: Context, location: str) -> int:
     if not location:
         raise click.BadParameter("it is empty.", param_hint="--into")
     with cli.progress("Rebuilding") as progress:
         results = cli.ledger.rebuild_into(location, progress)
     if cli.json:
         cli.print_json({"ok": True, "rebuild": {"campaigns": results}})
-        return
-    for each in results:
+    for each in () if cli.json else results:
         saved = f"saved up to #{each.head}" if each.head else "nothing could be saved"
         loss = {0: "", None: " Later entries may be lost."}.get(
             each.lost, f" Later entries lost: {each.lost}."
         )
         cli.say((each.campaign, "bold"), f": {saved}.", (loss, "bold red"))
+    return int(any(each.lost != 0 for each in results))
 
 
 @click.command()
 @pass_context
 def campaigns(cli: Context) -> None:
     """List the campaigns in the ledger."""
-    found = [(each.id, each.name, cli.ledger.campaign(each.id).head) for each in cli.ledger.campaigns()]
+    found = [(each.id, each.name, _head_of(cli.ledger.campaign(each.id))) for each in cli.ledger.campaigns()]
     if cli.json:
         listed = [{"id": id, "name": name, "head": head} for id, name, head in found]
         cli.print_json({"ok": True, "campaigns": listed})
         return
     width = max((len(id) for id, _, _ in found), default=0)
     for id, name, head in found:
-        cli.say((id.ljust(width), "bold"), f"  {name}", (f" (#{head})", "dim"))
+        cli.say((id.ljust(width), "bold"), f"  {name}", (f" (#{head})" if head else " (damaged)", "dim"))
+
+
+def _head_of(game: Game) -> int | None:
+    try:
+        return game.head
+    except Refused as refusal:
+        if is_damage(refusal):
+            return None
+        raise

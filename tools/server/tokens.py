@@ -14,7 +14,7 @@ from pydantic import Field
 from ...domain.errors import RESTORE, Refused
 from ...domain.ledger import spares
 from ...domain.ledger.runner import retrying
-from ...domain.ledger.store import Row
+from ...domain.ledger.store import Damaged, Row
 from ...domain.model import Model, Name
 from ...domain.names import folded
 from ..game import Game
@@ -84,7 +84,7 @@ class Tokens:
                 live = dict(self._live)
                 for row in rows:
                     if row.originator_version > self._version:
-                        record = _record_in(row)
+                        record = record_in(row)
                         live[record.grant.id], self._ids[record.hash] = record, record.grant.id
                 self._live = {id: record for id, record in live.items() if not record.revoked}
                 self._version = max(self._version, len(rows))
@@ -170,11 +170,11 @@ class Tokens:
         return None
 
 
-def _record_in(row: Row) -> _Record:
+def record_in(row: Row) -> _Record:
     try:
         return _Record.model_validate_json(row.state)
     except ValueError as error:
-        raise Refused("storage", "The list of tokens is damaged.", RESTORE) from error
+        raise Damaged("The list of tokens is damaged.", RESTORE) from error
 
 
 def _signature(record: _Record, claim: str, campaign: str) -> str:

@@ -27,16 +27,16 @@ class ArchiveWriter:
         self._seal = ""
 
     def lines(self, progress: Progress | None) -> Iterator[bytes]:
-        head, previous = self._reader.head, GENESIS
+        head, last = self._reader.head, GENESIS
         yield Header(format=NAME, version=VERSION, campaign=self._game.name, entries=head).to_bytes()
         for piece in pieces(self._reader.journal, 1, head):
             if not isinstance(piece, Link):
                 yield PackLine(hash=hash_of(piece), content=piece.decode()).to_bytes()
                 continue
             yield self._entry_line(piece)
-            previous = piece.hash
+            last = piece.hash
             report(progress, piece.number, head)
-        yield End(entries=head, hash=previous).to_bytes()
+        yield End(entries=head, hash=last).to_bytes()
 
     def _entry_line(self, link: Link) -> bytes:
         entry = self._reader.history.entry(link.number)
