@@ -74,8 +74,11 @@ class Journal:
 
     def head(self) -> int:
         """The last entry, unless later ones have been lost."""
-        marked, head = self.marked_end(), self.last_stored()  # in this order, as others may be writing
-        if head < marked:
+        return self.head_reaching(self.marked_end())
+
+    def head_reaching(self, marked: int) -> int:
+        """The mark is read first, as others may be writing."""
+        if (head := self.last_stored()) < marked:
             message = f"Entry {marked} was recorded, but the entries end at {head}."
             raise Refused("storage", message, RESTORE, entry=head + 1)
         return head

@@ -13,7 +13,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL, Identifier
 
 from ..errors import Refused
-from .store import CACHE, ENTRIES, EVENTS, Conflict, Row, Store
+from .store import CACHE, ENTRIES, EVENTS, REPLACING, Conflict, Row, Store
 
 _SECONDS_TO_CONNECT = 10
 _MOST_CONNECTIONS = 16
@@ -91,10 +91,7 @@ class PostgresStore(Store):
                 self._datastore, events_table_name=table
             )
             if table == CACHE:
-                recorder.insert_events_statement += SQL(
-                    " ON CONFLICT (originator_id, originator_version)"
-                    " DO UPDATE SET topic = excluded.topic, state = excluded.state"
-                )
+                recorder.insert_events_statement += SQL(REPLACING)
             if table not in tables:
                 recorder.create_table()
         self.check_format()

@@ -24,7 +24,6 @@ from .store import Conflict, is_damage
 
 Reply = TypeVar("Reply")
 _SECONDS_TO_KEEP_TRYING = 30
-_SECONDS_BETWEEN_MARKS = 0.1  # of the campaign's end, so that a run of commits does not pay for one each
 _COMMANDS_IN_A_ROW = 32  # ruling a few and then replying to them keeps each step in the processor's caches
 
 
@@ -57,6 +56,8 @@ def _collector_paused() -> Generator[None]:
 class Runner:
     """Safe to share between threads."""
 
+    seconds_between_marks = 0.1  # of the campaign's end, so that a run of commits does not pay for one each
+
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._lock = threading.RLock()
@@ -88,9 +89,11 @@ class Runner:
 
     def _may_mark(self) -> bool:
         """Refuse if the last entries are lost, and fill the cache if it was dropped or never filled."""
-        self.now()
-        may = bool(self.journal.marked_end()) or self._filled()
-        self._next_mark = time.monotonic() + _SECONDS_BETWEEN_MARKS
+        head = self.journal.head_reaching(marked := self.journal.marked_end())
+        if self._moment and self._moment.head != head:
+            self._moment = None
+        may = bool(marked) or self._filled()
+        self._next_mark = time.monotonic() + self.seconds_between_marks
         return may
 
     def _filled(self) -> bool:

@@ -11,7 +11,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecor
 from ..errors import Refused
 from .cache import REBUILD_CACHE
 from .sqlite_file import MEMORY, SECONDS_TO_WAIT, LedgerFile, Transaction, code_of, failure
-from .store import CACHE, ENTRIES, EVENTS, Damaged, Row, Store
+from .store import CACHE, ENTRIES, EVENTS, REPLACING, Damaged, Row, Store
 
 _LAST_VERSION = 2**63 - 1
 
@@ -44,7 +44,7 @@ class _Cache(_LargeRows):
 
     def __init__(self, file: LedgerFile) -> None:
         super().__init__(file, CACHE)
-        self.insert_events_statement = f"INSERT OR REPLACE INTO {CACHE} VALUES (?,?,?,?)"
+        self.insert_events_statement += REPLACING
 
     def select_events(self, *stream: Any, **bounds: Any) -> Sequence[Any]:
         try:

@@ -15,6 +15,10 @@ from ..errors import Refused
 from .format import STORE_FORMAT, require_readable
 
 ENTRIES, EVENTS, CACHE = "scvm_entries", "scvm_events", "scvm_snapshots"
+REPLACING = (  # how a row goes into the cache
+    " ON CONFLICT (originator_id, originator_version)"
+    " DO UPDATE SET topic = excluded.topic, state = excluded.state"
+)
 _MOST_BUFFERED_ROWS = 2000
 
 

@@ -114,7 +114,7 @@ def test_the_loss_of_the_last_entries_is_named(path, command):
 
 @pytest.mark.parametrize("writer", ["itself", "another"])
 def test_a_program_that_has_the_ledger_open_notices_the_loss_of_the_last_entries(path, writer, monkeypatch):
-    monkeypatch.setattr("scvmledger.domain.ledger.runner._SECONDS_BETWEEN_MARKS", -1)
+    monkeypatch.setattr("scvmledger.domain.ledger.runner.Runner.seconds_between_marks", -1)
     with Ledger(path) as ledger, Ledger(path) as other:
         game = ledger.campaign()
         game.do(ROLL)

@@ -34,6 +34,10 @@ def _rates(folder: Path) -> Iterator[str]:
     yield _rate("a durable defend", durable["defend"], durable["baseline"], 2)
     yield _within("  or, if the commit forbids that", durable["defend"], durable["bare"], "bare commit", 2)
     yield _within("  each unlike any before it", durable["fresh"], durable["bare"], "bare commit", 2)
+    extras = actions.with_extras(folder)
+    for work, name in (("with a key", "keyed"), ("marking the end", "marked")):
+        ours, usual = extras[name], extras["run"]
+        yield f"  {work:<32}{ours * 1000:.3f} ms, without {usual * 1000:.3f} ms: {ours / usual:.2f}x"
     parts = (f"{part} {seconds * 1e6:.0f}" for part, seconds in actions.profile(folder).items())
     yield f"  its profile, in µs: {', '.join(parts)}"
     batched = actions.batched(folder)

@@ -61,6 +61,23 @@ def durable(folder: Path) -> dict[str, float]:
             )
 
 
+def with_extras(folder: Path) -> dict[str, float]:
+    """Seconds a durable `defend`: in a run of them, with a `key`, and marking the end as after a pause."""
+    with ExitStack() as stack:
+        ledgers = (
+            stack.enter_context(Ledger(folder / f"{name}.scvm")) for name in ("run", "keyed", "marked")
+        )
+        game, keyed, marked = map(new_game, ledgers)
+        with_keys = iter([{**DEFEND, "key": str(done)} for done in range(_ACTIONS_A_ROUND * ROUNDS)])
+        stack.enter_context(patch.object(marked._runner, "seconds_between_marks", -1))  # pyright: ignore[reportPrivateUsage]
+        rivals = {
+            "run": lambda: game.do(DEFEND),
+            "keyed": lambda: keyed.do(next(with_keys)),
+            "marked": lambda: marked.do(DEFEND),
+        }
+        return interleaved(rivals, calls=_ACTIONS_A_ROUND)
+
+
 def profile(folder: Path) -> dict[str, float]:
     """Where a durable `defend` spends its seconds. Timing the parts adds a little to each."""
     parts = {
@@ -99,7 +116,7 @@ def _rows_of_defends() -> list[list[tuple[str, tuple[Any, ...]]]]:
                 game.do(DEFEND)
     return [
         [
-            (f"INSERT INTO {table} VALUES (?, ?, ?, ?)", row)
+            (store.recorders[table].insert_events_statement, row)
             for table, rows in (
                 (ENTRIES, writes.entries),
                 (EVENTS, writes.events),
