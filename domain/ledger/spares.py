@@ -55,9 +55,8 @@ def read_list(store: Store, stream: str) -> list[Row]:
     return rows
 
 
-def has_grown(store: Store, stream: str, length: int) -> bool:
-    """Whether a list may be longer than `length`."""
-    return _own(store, stream, gt=length) != [] or bool(cache.read(store, stream, gt=length))
+def may_be_longer(store: Store, stream: str, length: int, *, ask_spare: bool) -> bool:
+    return _own(store, stream, gt=length) != [] or (ask_spare and bool(cache.read(store, stream, gt=length)))
 
 
 def _own(store: Store, stream: str, **bounds: Any) -> list[Row] | None:

@@ -5,6 +5,7 @@ import pytest
 from scvmledger import Ledger, Refused
 from scvmledger.domain.ledger import cache
 from scvmledger.domain.ledger.store import Row, Writes
+from scvmledger.tools.server.tokens import Tokens
 from support.cli import scvm
 from support.damage import MAIN, answers, lived_in
 from support.faults import sql
@@ -43,6 +44,16 @@ def test_every_answer_stays_right(path, sound, topic, how, table, caplog):
     harm(path, how, table, topic)
     assert answers(path, path.read_bytes()) == sound[1]
     assert ("`rebuild --into NEW`" in caplog.text) == (table == "scvm_events")
+
+
+def test_a_running_server_learns_of_a_revocation_whose_row_is_lost(path, monkeypatch):
+    monkeypatch.setattr("scvmledger.tools.server.tokens._SECONDS_BETWEEN_CHECKS", -1)
+    with Ledger(path) as ledger:
+        tokens = Tokens(ledger)
+        first, *others = tokens.grants()
+        scvm(f"token revoke {first} --ledger", path)
+        sql(path, "DELETE FROM scvm_events WHERE originator_id = 'tokens' AND originator_version = 5")
+        assert [*tokens.grants()] == others
 
 
 def test_a_sound_ledger_gives_no_warning(path, caplog):

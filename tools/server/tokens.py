@@ -22,6 +22,7 @@ from ..ledger import Ledger
 
 Role = Literal["admin", "gm", "player", "viewer"]
 _NAME_LENGTH = 200
+_SECONDS_BETWEEN_CHECKS = 0.1  # against the spare, so that a run of requests does not pay for one each
 
 
 class Assignment(Model):
@@ -73,12 +74,15 @@ class Tokens:
         self._ledger = ledger
         self._lock = threading.Lock()
         self._version = 0
+        self._next_check = 0.0
         self._live: dict[str, _Record] = {}  # by id; replaced, never changed
         self._ids: dict[str, str] = {}  # by hash
 
     def _current(self) -> dict[str, _Record]:
         store = self._ledger.store()
-        if spares.has_grown(store, spares.TOKENS, self._version):
+        if due := time.monotonic() > self._next_check:
+            self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
+        if spares.may_be_longer(store, spares.TOKENS, self._version, ask_spare=due or not self._version):
             rows = spares.read_list(store, spares.TOKENS)
             with self._lock:
                 live = dict(self._live)
