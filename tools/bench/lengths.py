@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from itertools import cycle
 from pathlib import Path
 
+from ...domain.character import Character
 from ...domain.errors import Refused
 from ..game import Game
 from ..ledger import Ledger
@@ -33,14 +34,20 @@ print(json.dumps([time.perf_counter() - start, peak]))
 def played(folder: Path, entries: int) -> Path:
     file = folder / f"{entries}.scvm"
     with Ledger(file) as ledger:
-        simulation.play(ledger.create("Bench"), entries, seed=entries)
+        simulation.play(game := ledger.create("Bench"), entries, seed=entries)
+        if not _living(game):
+            game.do({"action": "add-character", "name": "Latecomer", "hp": 4})
     return file
 
 
-def _veteran(game: Game) -> str:
-    """Whoever in the party has the most events."""
+def _living(game: Game) -> list[Character]:
     world = game.reader().world()
-    return max(world.campaign.roster, key=lambda id: world.character(id).version)
+    return [who for who in map(world.character, world.campaign.roster) if who.status != "dead"]
+
+
+def _veteran(game: Game) -> str:
+    """Whoever among the living has the most events."""
+    return max(_living(game), key=lambda who: who.version).id
 
 
 def _lookups(file: Path, game: Game) -> dict[str, Callable[[], object]]:
