@@ -38,9 +38,8 @@ class History:
                 first = self.require(number) - (number - 1) % _PAGE
                 page = self.journal.unchecked_links(max(first - 1, 1), min(first + _PAGE - 1, self.head))
                 stored.update((link.number, link) for link in page)
-            link = self._links[number] = stored[number].checked(
-                stored[number - 1].hash if number > 1 else GENESIS
-            )
+            previous = stored[number - 1].hash if number > 1 else GENESIS
+            link = self._links[number] = stored[number].checked(previous)
         return link
 
     def entry(self, number: int) -> Entry:
