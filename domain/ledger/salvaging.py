@@ -74,5 +74,5 @@ def _tokens(old: Store, same_ids: bool, check: TokenCheck) -> list[Row]:
         rows = spares.read_list(old, spares.TOKENS)
         if not rows or (same_ids and all(map(check, rows))):
             return rows
-    old.warn("This ledger's tokens could not be saved. Make new ones.")
+    old.warn("This ledger's tokens could not be saved, if it had any. Make new ones.")
     return []
