@@ -19,7 +19,7 @@ def stamped(row: Row) -> Row:
 
 def unstamped(row: Row) -> Row | None:
     """None if the row is damaged."""
-    plain = Row(row.originator_id, row.originator_version, str(row.topic).rpartition("/")[0], row.state)
+    plain = Row(row.originator_id, row.originator_version, row.topic.rpartition("/")[0], row.state)
     if stamped(plain).topic == row.topic:
         return plain
     return plain if row.topic == f"Snapshot/1/{crc32(row.state):08x}" else None  # from the store's format 1

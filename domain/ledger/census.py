@@ -31,10 +31,10 @@ def topic_of(census: Census) -> str:
     return f"Entry/{bytes(census.values()).hex()}"
 
 
-def counts_in(topic: object) -> bytes:
+def counts_in(topic: str) -> bytes:
     """The campaign's count, and then the roster's in order. Entries from version 0.1.0 have none."""
     try:
-        return bytes.fromhex(str(topic).partition("/")[2])
+        return bytes.fromhex(topic.partition("/")[2])
     except ValueError:
         return b""
 

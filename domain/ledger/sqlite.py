@@ -137,21 +137,21 @@ class SQLiteStore(Store):
     ) -> Sequence[Row]:
         """SQLite trusts a page to hold its rows in order, and gives whatever a damaged one has there."""
         rows = super().read(table, stream, gt=gt, lte=lte, desc=desc, limit=limit)
-        low, high, all_bytes = -1 if gt is None else gt, _LAST_VERSION if lte is None else lte, True
+        low, high, well_typed = -1 if gt is None else gt, _LAST_VERSION if lte is None else lte, True
         for row in reversed(rows) if desc else rows:
             version = row.originator_version
             if type(version) is not int or not low < version <= high or row.originator_id != stream:
                 raise failure(self._file.location, sqlite3.SQLITE_CORRUPT)
             low = version
-            if type(row.state) is not bytes:
-                all_bytes = False
-        return rows if all_bytes else [_with_bytes(row) for row in rows]
+            if type(row.state) is not bytes or type(row.topic) is not str:
+                well_typed = False
+        return rows if well_typed else [_well_typed(row) for row in rows]
 
     def scan(self, table: str) -> Iterator[Row]:
         """One at a time, so that a damaged page costs none of the rows before it."""
         after = 0
         while found := self._ask(f"SELECT rowid, * FROM {table} WHERE rowid > ? LIMIT 1", after):
-            yield _with_bytes(Row(*found[0][1:5]))
+            yield _well_typed(Row(*found[0][1:5]))
             after = max(found[0][0], after + 1)
 
     def delete(self, table: str, prefix: str) -> None:
@@ -217,10 +217,10 @@ class SQLiteStore(Store):
             self._file.disconnect()
 
 
-def _with_bytes(row: Row) -> Row:
+def _well_typed(row: Row) -> Row:
     """A flipped bit or an edit by hand can change a value's type. Its content is judged later."""
     state = row.state if type(row.state) is bytes else str(row.state).encode()
-    return Row(row.originator_id, row.originator_version, row.topic, state)
+    return Row(row.originator_id, row.originator_version, str(row.topic), state)
 
 
 def _require_possible(location: str, create: bool) -> None:

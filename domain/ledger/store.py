@@ -123,15 +123,17 @@ class Store(ABC):
             logging.getLogger("scvmledger").warning(message)
 
     def check_format(self) -> None:
-        with suppress(Damaged):  # each entry and event has its format too
-            if latest := self.last(EVENTS, "format"):
-                require_readable(latest.originator_version, STORE_FORMAT, "This ledger")
+        """Since format 2 a row repeats its number, so that a damaged one does not pass for a newer format."""
+        with suppress(Damaged):  # each entry has its format too
+            for row in self.read(EVENTS, "format"):
+                if row.state == b"%d" % row.originator_version:
+                    require_readable(row.originator_version, STORE_FORMAT, "This ledger")
 
     def format_rows(self) -> list[Row]:
         """What marks the store as holding the current format, unless it says so already."""
-        latest = self.last(EVENTS, "format")
-        is_current = latest and latest.originator_version == STORE_FORMAT
-        return [] if is_current else [Row("format", STORE_FORMAT, "Format", b"")]
+        if self.read(EVENTS, "format", gt=STORE_FORMAT - 1, lte=STORE_FORMAT):
+            return []
+        return [Row("format", STORE_FORMAT, "Format", b"%d" % STORE_FORMAT)]
 
     def append(self, writes: Writes) -> None:
         """Store all of `writes` or none. Outside a transaction they are durable when this returns."""

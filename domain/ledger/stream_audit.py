@@ -122,4 +122,4 @@ class StreamAudit:
 
 
 def _kind(row: Row) -> str:
-    return str(row.topic).partition("/")[0][:40]
+    return row.topic.partition("/")[0][:40]

@@ -13,6 +13,7 @@ from pydantic_core import from_json, to_json
 
 from ..campaign import Campaign
 from ..character import Character
+from ..errors import Refused
 from ..events import event_types
 from ..events.base import Event
 from ..events.corrections import State, state_codec
@@ -63,9 +64,9 @@ def events_in(rows: Sequence[Row]) -> list[Event]:
         try:
             kind, _, checksum = row.topic.rpartition("/")
             if int(checksum) != crc32(row.state, row.originator_version % _PRIME):
-                raise unreadable(entry_of(row))
+                raise ValueError(checksum)
             events.append(_decoder(kind, format.FORMAT)(row.state))
-        except (ValueError, TypeError, AttributeError, KeyError) as error:
+        except (ValueError, KeyError, TypeError, Refused) as error:  # of a newer format, the entry will tell
             raise unreadable(entry_of(row)) from error
     return events
 
@@ -80,7 +81,7 @@ def snapshot_is_due(state: State, before: State) -> bool:
 
 
 def is_current_snapshot(row: Row) -> bool:
-    return str(row.topic).startswith(f"{_SNAPSHOT}/")
+    return row.topic.startswith(f"{_SNAPSHOT}/")
 
 
 def state_in(row: Row | None, kind: type[State]) -> State | None:

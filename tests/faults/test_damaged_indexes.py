@@ -14,6 +14,7 @@ INDEXES = ("Standing", "Key", "Disclosed", "reveal")
 HARMS = {
     "lost": "DELETE FROM {table}",
     "changed": "UPDATE {table} SET state = CAST(replace(state, '1', '3') || 'x' AS BLOB)",
+    "retyped": "UPDATE {table} SET topic = CAST(topic AS BLOB)",
     "moved": "UPDATE {table} SET originator_version = originator_version + 64",
 }
 

@@ -37,8 +37,15 @@ def path(tmp_path, sound):
         f"DELETE FROM scvm_events WHERE originator_version = {BLOWS + 2} << 24",
         "DELETE FROM scvm_events WHERE topic LIKE 'RosterJoined%'",
         "UPDATE scvm_events SET state = replace(state, '1', '7') WHERE originator_version = 110 << 24",
+        "UPDATE scvm_events SET topic = replace(topic, '/1/', '/9/') WHERE originator_version = 110 << 24",
     ],
-    ids=["a row is lost", "the last row is lost", "the campaign's row is lost", "a row is changed"],
+    ids=[
+        "a row is lost",
+        "the last row is lost",
+        "the campaign's row is lost",
+        "a row is changed",
+        "its format is",
+    ],
 )
 def test_damaged_events_are_passed_over_for_the_entries_and_mended_as_verify_says(
     path, sound, statement, caplog
@@ -62,6 +69,13 @@ def test_a_sound_campaign_is_never_taken_for_damaged(caplog):
         world = game.reader().world(at)
         assert {id for id in ids if world.character(id).exists} >= {*world.campaign.roster}
     assert not caplog.text
+
+
+def test_a_damaged_format_number_is_not_taken_for_a_newer_one(path, sound):
+    sql(path, "UPDATE scvm_events SET originator_version = 10 WHERE originator_id = 'format'")
+    with Ledger(path) as ledger:
+        assert view(ledger.campaign()) == sound[1]
+        assert ledger.create("Another").head == 1
 
 
 def test_a_damaged_census_is_no_damage(path, sound, caplog):

@@ -44,7 +44,7 @@ def test_a_folder_is_not_a_ledger(tmp_path):
 
 
 def test_a_newer_format_is_refused_and_left_untouched(path):
-    sql(path, "INSERT INTO scvm_events VALUES ('format', ?, 'Format', x'')", STORE_FORMAT + 1)
+    sql(path, "INSERT INTO scvm_events VALUES ('format', ?, 'Format', ?1)", STORE_FORMAT + 1)
     for error in refusals_leaving_untouched(path):
         assert f"format {STORE_FORMAT + 1}" in error["message"]
         assert error["hint"] == "Upgrade scvmledger."

@@ -129,7 +129,7 @@ def test_a_campaign_is_read_from_its_entries_and_spares_and_rebuilt_into_a_file(
 
 def test_a_newer_format_is_refused(stored_game, location):
     stored_game.reader().journal.store.append(
-        Writes(events=[Row("format", format.STORE_FORMAT + 1, "Format", b"")])
+        Writes(events=[Row("format", format.STORE_FORMAT + 1, "Format", b"%d" % (format.STORE_FORMAT + 1))])
     )
     with pytest.raises(Refused, match=f"is in format {format.STORE_FORMAT + 1}"), Ledger(location) as ledger:
         ledger.campaign()
