@@ -16,7 +16,7 @@ from ..domain.ledger.runner import Runner, retrying
 from ..domain.ledger.shelf import Shelf
 from ..domain.ledger.sqlite import SQLiteStore
 from ..domain.ledger.sqlite_file import MEMORY
-from ..domain.ledger.store import Store, Writes
+from ..domain.ledger.store import Store, Writes, bad_url
 from ..domain.model import Model, Name, Text
 from ..domain.validation import validated
 from .game import Game, PackFiles
@@ -156,8 +156,8 @@ def is_file(location: str) -> bool:
 def store_at(location: str, create: bool) -> Store:
     if not _URL.match(location):
         return SQLiteStore(location, create=create)
-    if not location.startswith(_POSTGRES):  # it is not repeated, as it may hold a password
-        raise Refused("invalid", "That is not a PostgreSQL URL.", "Write postgresql://USER@HOST/DB.")
+    if not location.startswith(_POSTGRES):
+        raise bad_url()
     try:
         from ..domain.ledger.postgres import PostgresStore
     except ImportError as error:

@@ -10,12 +10,12 @@ from ..dice.sealed import seal_of
 from ..errors import RESTORE, Refused
 from ..world import World, subject
 from . import cache, loading, spares, streams
-from .census import Census, census_after, tally_row, topic_of, uncounted
+from .census import Census, census_after, tally, tally_row, topic_of, uncounted
 from .chain import GENESIS, Link, entry_in, is_withheld, paused_after, unreadable
 from .entry import Entry
 from .indexes import Indexes
 from .shelf import Shelf
-from .store import ENTRIES, Row, Store, Writes
+from .store import ENTRIES, EVENTS, Row, Store, Writes
 
 _MOST_CACHED_CHARACTERS = 500
 _ENTRIES_A_READ = 200
@@ -149,7 +149,8 @@ class Journal:
         return Moment(number, hash, world, census, entry.open, entry.data.get("seal") or moment.seal)
 
     def was_used(self, character: str) -> bool:
-        return loading.was_used(self, character)
+        stream = self.stream(character)
+        return tally(self.store, stream) is not None or bool(self.store.read(EVENTS, stream, limit=1))
 
     # Dice
 

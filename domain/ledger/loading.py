@@ -81,11 +81,6 @@ def events_by_entry(
     return streams.fold_by_entry(journal.store, stream, state, at)
 
 
-def was_used(journal: "Journal", id: str) -> bool:
-    store, stream = journal.store, journal.stream(id)
-    return tally(store, stream) is not None or bool(store.read(EVENTS, stream, limit=1))
-
-
 def require_entries_behind(journal: "Journal", id: str | None) -> None:
     """Refuse if a stream goes on past the last entry, because then the campaign's end has been lost."""
     row = None

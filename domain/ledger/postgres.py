@@ -13,7 +13,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL, Identifier
 
 from ..errors import Refused
-from .store import CACHE, ENTRIES, EVENTS, REPLACING, Conflict, Row, Store
+from .store import CACHE, ENTRIES, EVENTS, REPLACING, Conflict, Row, Store, bad_url
 
 _SECONDS_TO_CONNECT = 10
 _MOST_CONNECTIONS = 16
@@ -67,9 +67,7 @@ class PostgresStore(Store):
         try:
             settings: dict[str, Any] = {"connect_timeout": _SECONDS_TO_CONNECT, **conninfo_to_dict(url)}
         except psycopg.Error:  # its message would repeat the URL, password and all
-            raise Refused(
-                "invalid", "That is not a PostgreSQL URL.", "Write postgresql://USER@HOST/DB."
-            ) from None
+            raise bad_url() from None
         self._datastore = _Datastore(settings)
         try:
             with self._explained(), psycopg.connect(**settings, autocommit=True) as connection:

@@ -62,6 +62,10 @@ def _identity(path: str) -> tuple[int, int] | None:
     return None
 
 
+def _is_writable(path: str) -> bool:
+    return all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path)))
+
+
 def _explained(error: Exception, location: str) -> Exception:
     if isinstance(error, sqlite3.IntegrityError):
         return Conflict()
@@ -168,13 +172,7 @@ class LedgerFile(SQLiteDatastore):
     def _connect(self, create: bool) -> None:
         path, stamp, obstacle = self._path, self._look(), 0
         address = f"{Path(path).as_uri()}?mode=" if path else ""
-        if (
-            path
-            and stamp
-            and (
-                self._salvaging or not all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path)))
-            )
-        ):
+        if path and stamp and (self._salvaging or not _is_writable(path)):
             obstacle = sqlite3.SQLITE_READONLY
         elif self._salvaging:
             self._open(f"{address}ro")  # which leaves the log beside it as it is

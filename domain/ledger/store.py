@@ -45,6 +45,11 @@ class Damaged(Refused):
         return Damaged, (self.message, self.hint)
 
 
+def bad_url() -> Refused:
+    """The URL is not repeated, as it may hold a password."""
+    return Refused("invalid", "That is not a PostgreSQL URL.", "Write postgresql://USER@HOST/DB.")
+
+
 def is_damage(refusal: Refused) -> bool:
     """Whether it is about what is stored, and not a failure of the store that may pass."""
     return isinstance(refusal, Damaged) or not refusal.details.keys().isdisjoint({"entry", "pack"})

@@ -96,12 +96,13 @@ def _rebuild_into(cli: Context, location: str) -> int:
         results = cli.ledger.rebuild_into(location, progress)
     if cli.json:
         cli.print_json({"ok": True, "rebuild": {"campaigns": results}})
-    for each in () if cli.json else results:
-        saved = f"saved up to #{each.head}" if each.head else "nothing could be saved"
-        loss = {0: "", None: " Later entries may be lost."}.get(
-            each.lost, f" Later entries lost: {each.lost}."
-        )
-        cli.say((each.campaign, "bold"), f": {saved}.", (loss, "bold red"))
+    else:
+        for each in results:
+            saved = f"saved up to #{each.head}" if each.head else "nothing could be saved"
+            loss = (
+                " Later entries may be lost." if each.lost is None else f" Later entries lost: {each.lost}."
+            )
+            cli.say((each.campaign, "bold"), f": {saved}.", ("" if each.lost == 0 else loss, "bold red"))
     return int(any(each.lost != 0 for each in results))
 
 
